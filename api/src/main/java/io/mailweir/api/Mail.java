@@ -1,0 +1,67 @@
+package io.mailweir.api;
+
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A mail that has been read. A value that it does not state is null, and no text holds a NUL. */
+public interface Mail {
+    /** What the mail is. */
+    Kind kind();
+
+    /** The recipients that a notice of this {@link #kind()} is about: for a bounce, those that failed. */
+    List<Recipient> recipients();
+
+    /** The Message-ID, without brackets, of the mail that a notice is about. */
+    @Nullable
+    String originalMessageId();
+
+    /** Every value of a header field, unfolded and decoded. The name's letter case does not matter. */
+    List<String> headers(String name);
+
+    /** The Message-ID without its brackets. */
+    @Nullable
+    String messageId();
+
+    /** The address of the first author. */
+    @Nullable
+    String from();
+
+    /** The addresses in To. */
+    List<String> to();
+
+    /** The addresses in Cc. */
+    List<String> cc();
+
+    /** The addresses in Reply-To. */
+    List<String> replyTo();
+
+    /** The decoded subject. */
+    @Nullable
+    String subject();
+
+    /** The time that the author's program claims. */
+    @Nullable
+    Instant date();
+
+    /** The first Message-ID in In-Reply-To. */
+    @Nullable
+    String inReplyTo();
+
+    /** The Message-IDs in References, oldest first. */
+    List<String> references();
+
+    /** The plain text, with LF line ends. */
+    @Nullable
+    String text();
+
+    /** The HTML as it was sent, not sanitised. */
+    @Nullable
+    String html();
+
+    /** The other parts, in the order of the mail. */
+    List<Attachment> attachments();
+
+    /** What kept the mail from being read whole, such as a limit that it passed. Empty for nearly all mail. */
+    List<String> problems();
+}

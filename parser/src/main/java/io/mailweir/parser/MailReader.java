@@ -1,0 +1,40 @@
+package io.mailweir.parser;
+
+import io.mailweir.api.Mail;
+import io.mailweir.api.Recipient;
+import io.mailweir.parser.mime.Message;
+import io.mailweir.parser.notice.Diagnosis;
+import io.mailweir.parser.notice.Notice;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+
+/** Reads one mail. Safe to call from any number of threads. */
+public final class MailReader {
+    private MailReader() {}
+
+    /**
+     * Reads a mail from a stream, which the caller closes. Broken mail gives what could be read, with its {@link
+     * Mail#problems()}.
+     *
+     * @throws IOException only when the stream itself fails
+     */
+    public static Mail read(InputStream raw) throws IOException {
+        Message message = Message.read(raw);
+        return new ReadMail(message, Notice.of(message));
+    }
+
+    /**
+     * Copies the decoded bytes of one of a mail's {@link Mail#attachments()}, without holding them in memory.
+     *
+     * @param index the attachment's place in that list
+     */
+    public static void copyAttachment(InputStream raw, int index, OutputStream target) throws IOException {
+        Message.copyAttachment(raw, index, target);
+    }
+
+    /** Reads an SMTP server's refusal of {@code address}, by the rules that read a bounce's diagnostic. */
+    public static Recipient readRefusal(String address, int code, String text) {
+        return Diagnosis.of(code, text).about(address, null);
+    }
+}

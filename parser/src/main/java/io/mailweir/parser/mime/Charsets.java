@@ -1,0 +1,67 @@
+package io.mailweir.parser.mime;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.charset.Charset;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.apache.james.mime4j.codec.DecodeMonitor;
+import org.apache.james.mime4j.codec.DecoderUtil;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a mail's bytes into text by the charset that the mail names. Without a usable name it is UTF-8. */
+public final class Charsets {
+    /** Labels that the JDK spells otherwise, or that mail programs put on a superset of the charset. */
+    private static final Map<String, String> JDK_NAMES = Map.ofEntries(
+            Map.entry("us-ascii", "UTF-8"),
+            Map.entry("ascii", "UTF-8"),
+            Map.entry("iso-8859-1", "windows-1252"),
+            Map.entry("latin1", "windows-1252"),
+            Map.entry("iso-8859-6-i", "ISO-8859-6"),
+            Map.entry("iso-8859-8-i", "ISO-8859-8"),
+            Map.entry("cp-850", "IBM850"),
+            Map.entry("cp932", "windows-31j"),
+            Map.entry("shift_jis", "windows-31j"),
+            Map.entry("shift-jis", "windows-31j"),
+            Map.entry("iso-2022-jp", "x-windows-iso2022jp"),
+            Map.entry("cp949", "x-windows-949"),
+            Map.entry("euc-kr", "x-windows-949"),
+            Map.entry("ks_c_5601-1987", "x-windows-949"),
+            Map.entry("gb2312", "GB18030"),
+            Map.entry("gbk", "GB18030"),
+            Map.entry("x-gbk", "GB18030"),
+            Map.entry("macintosh", "x-MacRoman"),
+            Map.entry("x-mac-roman", "x-MacRoman"),
+            Map.entry("x-mac-cyrillic", "x-MacCyrillic"),
+            Map.entry("windows-874", "x-windows-874"));
+
+    /** The label of an encoded word, with the language that RFC 2231 section 5 allows after it. */
+    private static final Pattern WORD_LABEL =
+            Pattern.compile("=\\?([\\w.:-]{1,40}+)(?:\\*[\\w-]{1,20}+)?+\\?(?=[bBqQ]\\?)");
+
+    private Charsets() {}
+
+    static Charset named(@Nullable String label) {
+        if (label == null || label.isBlank()) {
+            return UTF_8;
+        }
+        String name = label.strip().toLowerCase(Locale.ROOT);
+        return Charset.forName(JDK_NAMES.getOrDefault(name, name), UTF_8);
+    }
+
+    /** Decodes the encoded words of RFC 2047. */
+    public static String decodeWords(String value) {
+        if (!value.contains("=?")) {
+            return value;
+        }
+        String relabelled = WORD_LABEL
+                .matcher(value)
+                .replaceAll(word -> "=?" + named(word.group(1)).name() + "?");
+        return withoutNul(DecoderUtil.decodeEncodedWords(relabelled, DecodeMonitor.SILENT));
+    }
+
+    static String withoutNul(String text) {
+        return text.replace("\0", "");
+    }
+}

@@ -1,0 +1,105 @@
+package io.mailweir.parser.mime;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.apache.james.mime4j.codec.DecodeMonitor;
+import org.apache.james.mime4j.dom.address.Mailbox;
+import org.apache.james.mime4j.field.DateTimeFieldLenientImpl;
+import org.apache.james.mime4j.field.address.LenientAddressParser;
+import org.apache.james.mime4j.stream.RawField;
+import org.jspecify.annotations.Nullable;
+
+/** The fields of a mail or of one of its parts. Names are asked for in lower case. */
+public final class Header {
+    /** One field, with its name in lower case and its value unfolded but not decoded. */
+    public record Field(String name, String value) {}
+
+    private static final Pattern BRACKETED = Pattern.compile("<\\s*+([^<>\\s]++)\\s*+>");
+
+    private final List<Field> fields;
+
+    public Header(List<Field> fields) {
+        this.fields = fields;
+    }
+
+    public List<Field> fields() {
+        return fields;
+    }
+
+    public @Nullable String first(String name) {
+        for (Field field : fields) {
+            if (field.name.equals(name)) {
+                return field.value;
+            }
+        }
+        return null;
+    }
+
+    public boolean has(String name) {
+        return first(name) != null;
+    }
+
+    public List<String> all(String name) {
+        List<String> values = new ArrayList<>();
+        for (Field field : fields) {
+            if (field.name.equals(name)) {
+                values.add(field.value);
+            }
+        }
+        return values;
+    }
+
+    /** The first value with its encoded words decoded. */
+    public @Nullable String text(String name) {
+        String value = first(name);
+        return value == null ? null : Charsets.decodeWords(value);
+    }
+
+    public List<String> addresses(String name) {
+        List<String> addresses = new ArrayList<>();
+        for (String value : all(name)) {
+            for (Mailbox mailbox :
+                    LenientAddressParser.DEFAULT.parseAddressList(value).flatten()) {
+                if (!mailbox.getLocalPart().isEmpty()) {
+                    addresses.add(mailbox.getAddress());
+                }
+            }
+        }
+        return addresses;
+    }
+
+    public @Nullable String address(String name) {
+        List<String> addresses = addresses(name);
+        return addresses.isEmpty() ? null : addresses.getFirst();
+    }
+
+    /** The ids in a field such as References, without brackets. Some programs write a lone id without any. */
+    public List<String> messageIds(String name) {
+        String value = first(name);
+        if (value == null) {
+            return List.of();
+        }
+        List<String> ids =
+                BRACKETED.matcher(value).results().map(id -> id.group(1)).toList();
+        boolean bare = ids.isEmpty() && !value.isEmpty() && value.chars().noneMatch(c -> c <= ' ' || c == '<');
+        return bare ? List.of(value) : ids;
+    }
+
+    public @Nullable String messageId(String name) {
+        List<String> ids = messageIds(name);
+        return ids.isEmpty() ? null : ids.getFirst();
+    }
+
+    public @Nullable Instant date() {
+        String value = first("date");
+        if (value == null) {
+            return null;
+        }
+        var date = DateTimeFieldLenientImpl.PARSER
+                .parse(new RawField("Date", value), DecodeMonitor.SILENT)
+                .getDate();
+        return date == null ? null : date.toInstant();
+    }
+}

@@ -1,0 +1,74 @@
+package io.mailweir.parser.mime;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A mail's header and the leaves of its MIME tree, in order.
+ *
+ * @param problems what kept it from being read whole
+ */
+public record Message(Header header, List<Part> parts, List<String> problems) {
+    private static final int MAX_TEXT_BYTES = 8 << 20;
+    private static final int MAX_ATTACHED_BYTES = 2 << 20;
+    private static final int MAX_BYTES_OF_ONE_ATTACHED = 1 << 20;
+
+    /** Keeps the text and HTML, and the start of attached mail and text, since reports come as such attachments. */
+    public static Message read(InputStream raw) throws IOException {
+        var keeper = new Keeper();
+        var walk = new MimeWalk(keeper);
+        List<String> problems = new ArrayList<>(walk.over(raw));
+        if (keeper.textWasCut) {
+            problems.add("the text is longer than " + (MAX_TEXT_BYTES >> 20) + " MB, and the rest was left out");
+        }
+        return new Message(walk.header(), keeper.parts, List.copyOf(problems));
+    }
+
+    public static void copyAttachment(InputStream raw, int index, OutputStream target) throws IOException {
+        var passed = new AtomicInteger();
+        new MimeWalk((part, content) -> {
+                    if (part.isAttachment() && passed.getAndIncrement() == index) {
+                        content.transferTo(target);
+                    }
+                })
+                .over(raw);
+    }
+
+    /** The parts of one type that are meant to be shown, joined: Apple Mail splits a text around each picture. */
+    public @Nullable String body(String type) {
+        List<String> texts = parts.stream()
+                .filter(part -> part.type().equals(type) && !part.isAttachment())
+                .map(Part::text)
+                .toList();
+        return texts.isEmpty() ? null : String.join("\n", texts);
+    }
+
+    private static final class Keeper implements MimeWalk.Visitor {
+        private final List<Part> parts = new ArrayList<>();
+        private int textRoom = MAX_TEXT_BYTES;
+        private int attachedRoom = MAX_ATTACHED_BYTES;
+        private boolean textWasCut;
+
+        @Override
+        public void visit(Part part, InputStream content) throws IOException {
+            parts.add(part);
+            boolean isText = !part.isAttachment();
+            boolean readable = part.type().startsWith("message/") || part.type().startsWith("text/");
+            int room = isText ? textRoom : readable ? Math.min(attachedRoom, MAX_BYTES_OF_ONE_ATTACHED) : 0;
+            byte[] kept = content.readNBytes(room);
+            long rest = kept.length < room ? 0 : content.transferTo(OutputStream.nullOutputStream());
+            part.fill(kept, kept.length + rest);
+            if (isText) {
+                textRoom -= kept.length;
+                textWasCut |= rest > 0;
+            } else {
+                attachedRoom -= kept.length;
+            }
+        }
+    }
+}

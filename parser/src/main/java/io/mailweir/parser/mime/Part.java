@@ -1,0 +1,83 @@
+package io.mailweir.parser.mime;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Locale;
+import org.apache.james.mime4j.stream.NameValuePair;
+import org.apache.james.mime4j.stream.RawField;
+import org.apache.james.mime4j.stream.RawFieldParser;
+import org.apache.james.mime4j.util.MimeParameterMapping;
+import org.jspecify.annotations.Nullable;
+
+/** A leaf of a mail's MIME tree. An attached mail is a leaf too, and is opened only when someone needs it. */
+public final class Part {
+    private final Header header;
+    private final String type;
+    private final @Nullable String charset;
+    private byte[] content = new byte[0];
+    private long size;
+
+    Part(Header header, String type, @Nullable String charset) {
+        this.header = header;
+        this.type = type;
+        this.charset = charset;
+    }
+
+    void fill(byte[] kept, long fullSize) {
+        content = kept;
+        size = fullSize;
+    }
+
+    /** The media type in lower case. */
+    public String type() {
+        return type;
+    }
+
+    public long size() {
+        return size;
+    }
+
+    public boolean isAttachment() {
+        if (!type.equals("text/plain") && !type.equals("text/html")) {
+            return true;
+        }
+        String disposition = header.first("content-disposition");
+        return (disposition != null && disposition.regionMatches(true, 0, "attachment", 0, 10)) || filename() != null;
+    }
+
+    public @Nullable String filename() {
+        String filename = parameter("content-disposition", "filename");
+        return filename != null ? filename : parameter("content-type", "name");
+    }
+
+    /** The content that was kept, as text with LF line ends. */
+    public String text() {
+        String text = Charsets.withoutNul(new String(content, Charsets.named(charset)));
+        return text.replace("\r\n", "\n").replace('\r', '\n');
+    }
+
+    /** The content that was kept, read as a mail of its own. */
+    public Message open() {
+        try {
+            return Message.read(new ByteArrayInputStream(content));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** A parameter's value, by RFC 2231 or in the encoded words that many programs use instead. */
+    private @Nullable String parameter(String field, String name) {
+        String value = header.first(field);
+        if (value == null || !value.toLowerCase(Locale.ROOT).contains(name)) {
+            return null;
+        }
+        var parameters = new MimeParameterMapping();
+        for (NameValuePair pair :
+                RawFieldParser.DEFAULT.parseRawBody(new RawField(field, value)).getParams()) {
+            parameters.addParameter(pair.getName(), pair.getValue());
+        }
+        String found = parameters.get(name);
+        return found == null || found.isEmpty() ? null : Charsets.withoutNul(Charsets.decodeWords(found));
+    }
+}

@@ -1,0 +1,149 @@
+package io.mailweir.parser.wording;
+
+import java.text.Normalizer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/**
+ * Splits a text into the words that phrases are compared by. Letter case, accents, punctuation, numbers, addresses and
+ * filler words are dropped, so that one phrase covers its many spellings.
+ */
+final class Words {
+    /** Stands where a sentence ends. No phrase matches across it. */
+    static final String STOP = ".";
+
+    private static final Set<String> FILLERS =
+            Set.of("a", "an", "the", "is", "are", "was", "were", "be", "been", "being", "has", "have", "had", "s");
+
+    private final String text;
+    private final List<String> words = new ArrayList<>();
+
+    private Words(String text) {
+        this.text = text;
+    }
+
+    static List<String> of(String text) {
+        var splitter = new Words(fold(text));
+        splitter.split();
+        return splitter.words;
+    }
+
+    private static String fold(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) > 0x7f) {
+                var folded = new StringBuilder(text.length());
+                Normalizer.normalize(text, Normalizer.Form.NFKD)
+                        .chars()
+                        .filter(c -> c < 0x300 || c > 0x36f)
+                        .forEach(c -> folded.append(c == '’' ? '\'' : (char) c));
+                return folded.toString();
+            }
+        }
+        return text;
+    }
+
+    /** Takes the text in runs that could be one address, host name or URL. */
+    private void split() {
+        int at = 0;
+        while (at < text.length()) {
+            char c = text.charAt(at);
+            int end = at + 1;
+            if (isUnspaced(c)) {
+                words.add(String.valueOf(c));
+            } else if (Character.isLetterOrDigit(c)) {
+                while (end < text.length() && continuesRun(end)) {
+                    end++;
+                }
+                end = addRun(at, end);
+            } else if ((c == '.' || c == '!' || c == '。') && endsSentence(at)) {
+                words.add(STOP);
+            }
+            at = end;
+        }
+    }
+
+    private boolean continuesRun(int at) {
+        char c = text.charAt(at);
+        return isSpaced(c) || (".@-_+='".indexOf(c) >= 0 && at + 1 < text.length() && isSpaced(text.charAt(at + 1)));
+    }
+
+    /** Sendmail's "ann@example.org... User unknown" is one sentence. */
+    private boolean endsSentence(int at) {
+        return (at == 0 || text.charAt(at - 1) != '.') && (at + 1 == text.length() || text.charAt(at + 1) != '.');
+    }
+
+    private int addRun(int start, int end) {
+        String run = text.substring(start, end).toLowerCase(Locale.ROOT);
+        if (text.startsWith("://", end)) {
+            return addUrl(end + 3);
+        }
+        if (run.indexOf('@') >= 0) {
+            return end;
+        }
+        if (run.indexOf('.') >= 0) {
+            addDotted(run);
+            return end;
+        }
+        int from = 0;
+        for (int i = 0; i <= run.length(); i++) {
+            if (i == run.length() || "-_+=".indexOf(run.charAt(i)) >= 0) {
+                addWord(run.substring(from, i));
+                from = i + 1;
+            }
+        }
+        return end;
+    }
+
+    /** Of a URL only the site counts: its path may hold any word. */
+    private int addUrl(int hostStart) {
+        int end = hostStart;
+        while (end < text.length() && continuesRun(end)) {
+            end++;
+        }
+        addDotted(text.substring(hostStart, end).toLowerCase(Locale.ROOT));
+        while (end < text.length() && text.charAt(end) > ' ' && text.charAt(end) < 0x7f) {
+            end++;
+        }
+        return end;
+    }
+
+    /** An IP address is the word "ip", a host is its site ("spamhaus.org"), and a status code is nothing. */
+    private void addDotted(String run) {
+        int last = run.lastIndexOf('.');
+        if (last < 0) {
+            return;
+        }
+        if (!Character.isDigit(run.charAt(last + 1))) {
+            words.add(run.substring(run.lastIndexOf('.', last - 1) + 1));
+        } else if (run.chars().filter(c -> c == '.').count() == 3) {
+            words.add("ip");
+        }
+    }
+
+    private void addWord(String word) {
+        if (word.equals("cannot") || word.equals("can't")) {
+            words.add("can");
+            words.add("not");
+        } else if (word.endsWith("n't")) {
+            addWord(word.equals("won't") ? "will" : word.substring(0, word.length() - 3));
+            words.add("not");
+        } else if (word.indexOf('\'') >= 0) {
+            for (String piece : word.split("'", -1)) {
+                addWord(piece);
+            }
+        } else if (!word.isEmpty() && !Character.isDigit(word.charAt(0)) && !FILLERS.contains(word)) {
+            words.add(word);
+        }
+    }
+
+    private static boolean isSpaced(char c) {
+        return Character.isLetterOrDigit(c) && !isUnspaced(c);
+    }
+
+    /** Chinese, Japanese, Korean and Thai are compared character by character. */
+    private static boolean isUnspaced(char c) {
+        return c >= 0x0e00 && (c <= 0x0e7f || (c >= 0x1100 && c <= 0x11ff) || (c >= 0x3040 && c <= 0xd7ff));
+    }
+}
