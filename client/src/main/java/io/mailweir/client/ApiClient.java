@@ -1,0 +1,106 @@
+package io.mailweir.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InterruptedIOException;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * Calls any route of the HTTP API. A path is given with its query, such as {@code /v1/messages?kind=bounce}, and text
+ * in it is put through {@link #encode}. Each call throws an {@link ApiException} for an answer other than 2xx.
+ */
+public final class ApiClient implements AutoCloseable {
+    private static final Duration TIMEOUT = Duration.ofSeconds(60);
+
+    private final String base;
+    private final String token;
+    private final HttpClient http = HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .connectTimeout(Duration.ofSeconds(5))
+            .build();
+
+    /** Takes the service's URL, such as {@code http://127.0.0.1:8025}, and a token. */
+    public ApiClient(URI service, String token) {
+        if (!token.chars().allMatch(c -> c > ' ' && c < 0x7f)) {
+            throw new IllegalArgumentException("a token holds only ASCII characters, and no space");
+        }
+        this.base = service.toString().replaceFirst("/$", "");
+        this.token = token;
+    }
+
+    /** Makes text safe as a segment of a path or a value in a query. */
+    public static String encode(String text) {
+        return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+    }
+
+    public JsonNode get(String path) throws IOException {
+        return json(request(path).GET());
+    }
+
+    /** Posts a map, record or other value as JSON. */
+    public JsonNode post(String path, Object body) throws IOException {
+        byte[] json = JsonMapper.shared().writeValueAsBytes(body);
+        return json(request(path)
+                .header("Content-Type", "application/json")
+                .POST(HttpRequest.BodyPublishers.ofByteArray(json)));
+    }
+
+    public JsonNode delete(String path) throws IOException {
+        return json(request(path).DELETE());
+    }
+
+    /** Streams an answer that is not JSON, such as a raw mail. */
+    public InputStream download(String path) throws IOException {
+        return send(request(path).GET());
+    }
+
+    private HttpRequest.Builder request(String path) {
+        return HttpRequest.newBuilder(URI.create(base + path))
+                .timeout(TIMEOUT)
+                .header("Authorization", "Bearer " + token);
+    }
+
+    private JsonNode json(HttpRequest.Builder request) throws IOException {
+        try (InputStream answer = send(request)) {
+            return JsonMapper.shared().readTree(answer);
+        } catch (JacksonException e) {
+            throw new IOException("the answer is not JSON, or broke off", e);
+        }
+    }
+
+    private InputStream send(HttpRequest.Builder request) throws IOException {
+        HttpResponse<InputStream> response;
+        try {
+            response = http.send(request.build(), HttpResponse.BodyHandlers.ofInputStream());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException();
+        }
+        if (response.statusCode() / 100 == 2) {
+            return response.body();
+        }
+        String other = base + " answered " + response.statusCode() + ", and does not look like Mailweir";
+        try (InputStream problem = response.body()) {
+            throw new ApiException(
+                    response.statusCode(),
+                    JsonMapper.shared().readTree(problem).path("detail").asString(other));
+        } catch (JacksonException _) {
+            throw new ApiException(response.statusCode(), other);
+        }
+    }
+
+    @Override
+    public void close() {
+        http.close();
+    }
+}

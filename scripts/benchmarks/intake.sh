@@ -1,0 +1,113 @@
+# shellcheck shell=bash disable=SC2154 # sourced by scripts/bench
+# scripts/bench intake [MAILS]: durable intake over LMTP, beside Dovecot delivering to a Maildir with fsync.
+mails=${1:-20000}
+install_packages postfix dovecot-lmtpd curl python3 || die "the benchmark needs more programs: $cure"
+
+free_port() { python3 -c 'import socket; s = socket.socket(); s.bind(("127.0.0.1", 0)); print(s.getsockname()[1])'; }
+
+await_port() {
+  for _ in $(seq 300); do
+    if (exec 3<>"/dev/tcp/127.0.0.1/$1") 2>/dev/null; then return; fi
+    sleep 0.1
+  done
+  cat "$scratch"/*.log >&2
+  die "nothing listens on port $1"
+}
+
+start_dovecot() {
+  local user run_as=''
+  user=$(id -un)
+  mkdir "$scratch/mail"
+  if [ "$user" = root ]; then
+    user=nobody
+    chown nobody "$scratch/mail"
+  else
+    run_as="default_internal_user = $user
+default_internal_group = $(id -gn)
+default_login_user = $user"
+  fi
+  cat >"$scratch/dovecot.conf" <<CONF
+base_dir = $scratch/run
+state_dir = $scratch/state
+log_path = $scratch/dovecot.log
+$run_as
+protocols = lmtp
+ssl = no
+postmaster_address = postmaster@example.test
+sendmail_path = /bin/false
+auth_cache_size = 1M
+first_valid_uid = 1
+mail_location = maildir:~/box
+mail_fsync = always
+passdb {
+  driver = static
+  args = nopassword=y
+}
+userdb {
+  driver = static
+  args = uid=$user gid=$(id -gn "$user") home=$scratch/mail/%u allow_all_users=yes
+}
+service anvil {
+  chroot =
+}
+service lmtp {
+  inet_listener lmtp {
+    address = 127.0.0.1
+    port = $dovecot_port
+  }
+}
+CONF
+  dovecot -F -c "$scratch/dovecot.conf" &
+  servers+=($!)
+  await_port "$dovecot_port"
+}
+
+start_mailweir() {
+  cat >"$scratch/mailweir.toml" <<CONF
+data_dir = "data"
+lmtp.listen = "127.0.0.1:$mailweir_port"
+http.listen = "127.0.0.1:$http_port"
+http.admin_token = "bench"
+CONF
+  MAILWEIR_JAVA_OPTS="-Xmx256m ${MAILWEIR_JAVA_OPTS-}" "$root/mailweir" serve --config "$scratch/mailweir.toml" 2>"$scratch/mailweir.log" &
+  servers+=($!)
+  await_port "$mailweir_port"
+}
+
+status() { curl -fsS -H 'Authorization: Bearer bench' "http://127.0.0.1:$http_port/v1/status"; }
+await_idle() { until [[ $(status) == *'"idle":true'* ]]; do sleep 0.1; done; }
+
+# Sends mails to a port. Each has a Message-ID of its own, so none is a repeat.
+send() { smtp-source -L -d -s "$2" -m "$3" -l "$4" -f app@example.test -t bounces@example.test "127.0.0.1:$1"; }
+
+dovecot_port=$(free_port) mailweir_port=$(free_port) http_port=$(free_port)
+start_dovecot
+start_mailweir
+
+dovecot=() accepted=() processed=()
+for run in warm-up 1 2 3; do
+  start=$EPOCHREALTIME
+  send "$dovecot_port" 20 $((mails / 4)) 4096
+  theirs=$(rate_since "$start" $((mails / 4)))
+  sync
+  start=$EPOCHREALTIME
+  send "$mailweir_port" 20 "$mails" 4096
+  ours=$(rate_since "$start" "$mails")
+  await_idle
+  whole=$(rate_since "$start" "$mails")
+  printf '%-8s Dovecot %5d/s   Mailweir accepted %5d/s, and processed %5d/s\n' "$run" "$theirs" "$ours" "$whole"
+  if [ "$run" != warm-up ]; then dovecot+=("$theirs") accepted+=("$ours") processed+=("$whole"); fi
+done
+
+theirs=$(median "${dovecot[@]}") ours=$(median "${accepted[@]}") whole=$(median "${processed[@]}")
+printf '%-8s Dovecot %5d/s   Mailweir accepted %5d/s (%s times), and processed %5d/s (%s times)\n' \
+  median "$theirs" "$ours" "$(ratio "$ours" "$theirs")" "$whole" "$(ratio "$whole" "$theirs")"
+
+start=$EPOCHREALTIME
+send "$mailweir_port" 10 10 50000000
+await_idle
+echo "ten 50 MB mails at once: accepted and processed at $(rate_since "$start" 500) MB/s"
+
+[[ $(status) == *"\"messages\":$((4 * mails + 10)),"* ]] || die "Mailweir does not hold every mail: $(status)"
+[ "$(find "$scratch/mail" -path '*/new/*' | wc -l)" = $((mails / 4 * 4)) ] || die "Dovecot does not hold every mail"
+echo "peak resident memory: $(awk '/VmHWM/ { printf "%.0f MB", $2 / 1024 }' "/proc/${servers[1]}/status")"

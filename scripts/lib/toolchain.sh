@@ -1,0 +1,49 @@
+# shellcheck shell=bash
+# Finds the JDK and Maven. Sourced by the launcher and the scripts.
+
+die() {
+  echo "mailweir: $*" >&2
+  exit 1
+}
+
+# Prints the major version of the JDK in a folder. Reading its release file is much quicker than starting it.
+jdk_version() {
+  local line
+  [ -x "$1/bin/javac" ] && [ -r "$1/release" ] || return 0
+  while IFS= read -r line; do
+    if [[ $line =~ ^JAVA_VERSION=\"([0-9]+) ]]; then echo "${BASH_REMATCH[1]}"; fi
+  done <"$1/release"
+}
+
+# Exports JAVA_HOME: a JDK 25 where there is one, and else a newer one.
+# MAILWEIR_JDK_DIRS replaces the folders that are searched for JDKs; separate them by colons.
+find_jdk() {
+  local javac dirs dir home version newer='' homes=("${JAVA_HOME-}")
+  if javac=$(command -v javac); then
+    javac=$(readlink -f "$javac" 2>/dev/null) && homes+=("${javac%/bin/javac}")
+  fi
+  IFS=: read -ra dirs <<<"${MAILWEIR_JDK_DIRS:-/usr/lib/jvm:/usr/lib64/jvm:/usr/java:/opt:/opt/java:/opt/homebrew/opt:/usr/local/opt:/Library/Java/JavaVirtualMachines:${HOME-}/Library/Java/JavaVirtualMachines:${HOME-}/.sdkman/candidates/java:${HOME-}/.jdks:${HOME-}/.asdf/installs/java:${HOME-}/.local/share/mise/installs/java}"
+  for dir in "${dirs[@]}"; do
+    homes+=("$dir"/* "$dir"/*/Contents/Home "$dir"/*/libexec/openjdk.jdk/Contents/Home)
+  done
+  for home in "${homes[@]}"; do
+    [ -x "$home/bin/javac" ] || continue
+    version=$(jdk_version "$home")
+    if [ "${version:-0}" -eq 25 ]; then
+      export JAVA_HOME=$home
+      return
+    fi
+    if [ "${version:-0}" -gt 25 ] && [ -z "$newer" ]; then newer=$home; fi
+  done
+  [ -n "$newer" ] || die "no JDK 25 was found; install one (apt install openjdk-25-jdk, or from https://adoptium.net), or set JAVA_HOME to it"
+  export JAVA_HOME=$newer
+}
+
+find_maven() {
+  local cure="install Maven 3.8 or later (apt install maven, or from https://maven.apache.org)"
+  command -v mvn >/dev/null || die "Maven was not found; $cure"
+  # Older Mavens use APIs of which JDK 25 warns at every start.
+  export MAVEN_OPTS="--sun-misc-unsafe-memory-access=allow --enable-native-access=ALL-UNNAMED ${MAVEN_OPTS-}"
+  [[ $(mvn -B --version 2>/dev/null) =~ Apache\ Maven\ ([0-9]+)\.([0-9]+) ]] || die "mvn does not start; $cure"
+  ((BASH_REMATCH[1] > 3 || (BASH_REMATCH[1] == 3 && BASH_REMATCH[2] >= 8))) || die "Maven ${BASH_REMATCH[1]}.${BASH_REMATCH[2]} is too old; $cure"
+}

@@ -1,0 +1,136 @@
+package io.mailweir.access.http;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import io.javalin.http.Context;
+import io.mailweir.api.Term;
+import io.mailweir.core.Json;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One request and its answer. */
+final class Call {
+    private static final int MAX_JSON_BYTES = 4 << 20;
+    private static final int DEFAULT_LIMIT = 100;
+    private static final int MAX_LIMIT = 1_000;
+    private static final Pattern NUMBER = Pattern.compile("\\d{1,18}");
+
+    private final Context http;
+
+    Call(Context http) {
+        this.http = http;
+    }
+
+    Context http() {
+        return http;
+    }
+
+    /** A query parameter, or null when it is absent or empty. */
+    @Nullable
+    String query(String name) {
+        String value = http.queryParam(name);
+        return value == null || value.isEmpty() ? null : value;
+    }
+
+    <T extends Enum<T> & Term> @Nullable T query(String name, Class<T> vocabulary) {
+        String value = query(name);
+        return value == null ? null : term(name, value, vocabulary);
+    }
+
+    static <T extends Enum<T> & Term> T term(String name, String value, Class<T> vocabulary) {
+        try {
+            return Term.of(vocabulary, value);
+        } catch (IllegalArgumentException e) {
+            throw Problem.badRequest(name + ": " + e.getMessage());
+        }
+    }
+
+    boolean flag(String name) {
+        return switch (requireNonNullElse(query(name), "false").toLowerCase(Locale.ROOT)) {
+            case "true", "1" -> true;
+            case "false", "0" -> false;
+            default -> throw Problem.badRequest(name + " must be true or false");
+        };
+    }
+
+    /** A number in the path. Any other text there names nothing. */
+    long id(String name, String thing) {
+        return number(http.pathParam(name)).orElseThrow(Problem.notFound(thing));
+    }
+
+    static Optional<Long> number(String text) {
+        return NUMBER.matcher(text).matches() ? Optional.of(Long.valueOf(text)) : Optional.empty();
+    }
+
+    int limit() {
+        String limit = query("limit");
+        return limit == null
+                ? DEFAULT_LIMIT
+                : number(limit)
+                        .filter(value -> value >= 1 && value <= MAX_LIMIT)
+                        .orElseThrow(() -> Problem.badRequest("limit must be from 1 to " + MAX_LIMIT))
+                        .intValue();
+    }
+
+    long cursor(long start) {
+        String cursor = query("cursor");
+        return cursor == null
+                ? start
+                : number(cursor)
+                        .orElseThrow(() -> Problem.badRequest("cursor must be the `next` of an earlier answer"));
+    }
+
+    /** The body, as a JSON object that may hold these fields and no others. */
+    Body body(String... fields) throws IOException {
+        InputStream in = http.req().getContentLengthLong() > MAX_JSON_BYTES ? null : http.bodyInputStream();
+        byte[] bytes = in == null ? null : in.readNBytes(MAX_JSON_BYTES + 1);
+        if (bytes == null || bytes.length > MAX_JSON_BYTES) {
+            throw new Problem(413, "the body is larger than " + (MAX_JSON_BYTES >> 20) + " MB");
+        }
+        return Body.parse(bytes, List.of(fields));
+    }
+
+    void answer(int status, Object value) throws IOException {
+        Json.MAPPER.writeValue(
+                http.status(status).contentType("application/json").res().getOutputStream(), value);
+    }
+
+    /** Answers a page of a list. One item more is fetched than is shown, to learn whether the list goes on. */
+    <T> void answerPage(IntFunction<List<T>> fetch, Function<T, String> cursorOf, Function<List<T>, Stream<?>> views)
+            throws IOException {
+        int limit = limit();
+        List<T> items = fetch.apply(limit + 1);
+        boolean more = items.size() > limit;
+        answerList(
+                views.apply(more ? items.subList(0, limit) : items),
+                more ? cursorOf.apply(items.get(limit - 1)) : null);
+    }
+
+    /** Writes each item as it is made. After a failure midway the JSON stays unclosed, so no client takes it for whole. */
+    void answerList(Stream<?> items, @Nullable String next) throws IOException {
+        OutputStream out = http.contentType("application/json").res().getOutputStream();
+        var buffered = new BufferedOutputStream(out, 32 << 10);
+        buffered.write("{\"items\":[".getBytes(US_ASCII));
+        for (Iterator<?> rest = items.iterator(); rest.hasNext(); ) {
+            buffered.write(Json.MAPPER.writeValueAsBytes(rest.next()));
+            if (rest.hasNext()) {
+                buffered.write(',');
+            }
+        }
+        buffered.write(("],\"next\":" + (next == null ? "null" : Json.write(next)) + "}").getBytes(UTF_8));
+        buffered.flush();
+    }
+}

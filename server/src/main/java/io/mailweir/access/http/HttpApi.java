@@ -1,0 +1,141 @@
+package io.mailweir.access.http;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.javalin.Javalin;
+import io.javalin.compression.CompressionStrategy;
+import io.javalin.config.JavalinConfig;
+import io.javalin.http.Context;
+import io.javalin.http.HttpResponseException;
+import io.javalin.http.HttpStatus;
+import io.mailweir.access.token.Scope;
+import io.mailweir.access.token.Tokens;
+import io.mailweir.core.Failure;
+import io.mailweir.core.Json;
+import io.mailweir.core.db.StoreException;
+import io.mailweir.core.net.Binding;
+import io.mailweir.core.net.Listener;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.List;
+import org.eclipse.jetty.http.UriCompliance;
+import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.NetworkConnectionLimit;
+import org.eclipse.jetty.server.ServerConnector;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Serves routes: checks the token and the query, and turns whatever goes wrong into a problem. */
+public final class HttpApi implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(HttpApi.class);
+    private static final int MAX_CONNECTIONS = 1_000;
+    private static final Duration IDLE_TIMEOUT = Duration.ofSeconds(60);
+
+    private record ProblemView(String type, String title, int status, String detail) {}
+
+    private final Tokens tokens;
+    private final Javalin server;
+
+    public HttpApi(Binding binding, Tokens tokens, List<Route> routes) {
+        this.tokens = tokens;
+        this.server = Javalin.create(config -> {
+            configure(config, binding);
+            routes.forEach(
+                    route -> config.routes.addHttpHandler(route.method(), route.path(), http -> handle(route, http)));
+            config.routes.exception(HttpResponseException.class, HttpApi::answerProblem);
+            config.routes.exception(Exception.class, HttpApi::answerProblem);
+        });
+    }
+
+    private static void configure(JavalinConfig config, Binding binding) {
+        config.startup.showJavalinBanner = false;
+        config.startup.showOldJavalinVersionWarning = false;
+        config.startup.startupWatcherEnabled = false;
+        config.concurrency.useVirtualThreads = true;
+        config.http.prefer405over404 = true;
+        config.http.compressionStrategy = CompressionStrategy.NONE;
+        config.jetty.modifyServer(jetty -> {
+            jetty.setStopTimeout(Listener.GRACE.toMillis());
+            jetty.addBean(new NetworkConnectionLimit(MAX_CONNECTIONS, jetty));
+        });
+        config.jetty.addConnector((jetty, http) -> {
+            // An address in a path may hold an encoded slash or percent sign, and no path here names a file.
+            http.setUriCompliance(UriCompliance.UNSAFE);
+            var connector = new ServerConnector(jetty, new HttpConnectionFactory(http));
+            connector.setIdleTimeout(IDLE_TIMEOUT.toMillis());
+            try {
+                connector.open(binding.channel());
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+            return connector;
+        });
+    }
+
+    public HttpApi start() {
+        server.start();
+        return this;
+    }
+
+    private void handle(Route route, Context http) throws IOException, InterruptedException {
+        http.header("X-Content-Type-Options", "nosniff").header("Cache-Control", "no-store");
+        if (route.scope() != null) {
+            authorise(http, route.scope());
+        }
+        if (!route.parameters().containsAll(http.queryParamMap().keySet())) {
+            throw Problem.badRequest(
+                    route.parameters().isEmpty()
+                            ? "this route takes no query"
+                            : "the query may hold no other names than " + String.join(", ", route.parameters()));
+        }
+        route.handler().handle(new Call(http));
+    }
+
+    private void authorise(Context http, Scope needed) {
+        String[] credentials =
+                requireNonNullElse(http.header("Authorization"), "").split(" +", 2);
+        boolean bearer = credentials.length == 2 && credentials[0].equalsIgnoreCase("Bearer");
+        List<Scope> scopes = bearer ? tokens.scopesOf(credentials[1]) : List.of();
+        if (scopes.isEmpty()) {
+            http.header("WWW-Authenticate", "Bearer");
+            throw new Problem(
+                    401,
+                    bearer ? "the token is unknown or was revoked" : "send a token as `Authorization: Bearer TOKEN`");
+        }
+        if (scopes.stream().noneMatch(scope -> scope.includes(needed))) {
+            throw new Problem(403, "this needs a token with the scope " + needed.id());
+        }
+    }
+
+    private static void answerProblem(Exception error, Context http) {
+        Problem problem = switch (error) {
+            case Problem known -> known;
+            case HttpResponseException routing ->
+                new Problem(routing.getStatus(), "there is no route " + http.method() + " " + http.path());
+            case StoreException store -> new Problem(503, store.getMessage() + "; try again later");
+            case IOException broken -> Problem.badRequest("the request broke off: " + Failure.describe(broken));
+            default -> {
+                LOG.error("{} {} failed", http.method(), http.path(), error);
+                yield new Problem(500, "the request failed; the service's log has the cause");
+            }
+        };
+        if (http.res().isCommitted()) {
+            return;
+        }
+        int status = problem.status();
+        if (status == 503) {
+            http.header("Retry-After", "10");
+        }
+        var view = new ProblemView(
+                "about:blank", HttpStatus.forStatus(status).getMessage(), status, requireNonNull(problem.getMessage()));
+        http.status(status).contentType("application/problem+json").result(Json.MAPPER.writeValueAsBytes(view));
+    }
+
+    /** Lets running requests finish. */
+    @Override
+    public void close() {
+        server.stop();
+    }
+}

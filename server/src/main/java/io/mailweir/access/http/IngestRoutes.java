@@ -1,0 +1,83 @@
+package io.mailweir.access.http;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.javalin.http.Context;
+import io.mailweir.access.token.Scope;
+import io.mailweir.core.mailstore.Envelope;
+import io.mailweir.core.mailstore.Trace;
+import io.mailweir.process.pipeline.Acceptance;
+import io.mailweir.process.pipeline.Arrival;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Takes mail over HTTP. */
+public final class IngestRoutes {
+    private record Accepted(String id, List<String> ids) {}
+
+    private final Acceptance acceptance;
+
+    public IngestRoutes(Acceptance acceptance) {
+        this.acceptance = acceptance;
+    }
+
+    public List<Route> routes() {
+        return List.of(Route.post("/v1/messages", Scope.INGEST, this::accept, "from", "to"));
+    }
+
+    private void accept(Call call) throws IOException {
+        Context http = call.http();
+        String from = http.queryParam("from");
+        List<String> to = http.queryParams("to").stream()
+                .flatMap(list -> list.contains("\"") ? Stream.of(list) : Stream.of(list.split(",")))
+                .map(IngestRoutes::address)
+                .filter(address -> !address.isEmpty())
+                .toList();
+        var envelope = new Envelope(from == null ? null : address(from), to, new Trace("http", http.ip(), null, null));
+        if (requireNonNullElse(http.contentType(), "").startsWith("multipart/form-data")) {
+            throw new Problem(415, "send the raw mail as the body, not as a form; with curl, use --data-binary @FILE");
+        }
+        boolean tooLarge = http.req().getContentLengthLong() > acceptance.maxMessageBytes();
+        switch (tooLarge
+                ? new Arrival.TooLarge(acceptance.maxMessageBytes())
+                : store(http.bodyInputStream(), envelope)) {
+            case Arrival.Stored stored -> {
+                List<String> ids =
+                        stored.messageIds().stream().map(String::valueOf).toList();
+                call.answer(202, new Accepted(ids.getFirst(), ids));
+            }
+            case Arrival.TooLarge large ->
+                throw new Problem(413, "the mail is larger than " + large.limit() + " bytes");
+            case Arrival.NotStored failed ->
+                throw new Problem(
+                        503,
+                        "the store " + (failed.storeIsFull() ? "is full" : "failed")
+                                + "; keep the mail and try again later");
+        }
+    }
+
+    private Arrival.Result store(InputStream body, Envelope envelope) throws IOException {
+        try (Arrival arrival = acceptance.begin()) {
+            byte[] buffer = new byte[16 << 10];
+            for (int count; !arrival.isRefused() && (count = body.read(buffer)) >= 0; ) {
+                arrival.write(buffer, 0, count);
+            }
+            if (arrival.isEmpty()) {
+                throw Problem.badRequest("the body is empty; it must be the raw mail");
+            }
+            return arrival.commit(envelope);
+        }
+    }
+
+    /** A query turns a plus into a space, which an address can hold only in quotes. So a space was a plus. */
+    private static String address(String parameter) {
+        String address = parameter.strip().replaceFirst("^<(.*)>$", "$1");
+        if (!Envelope.allows(address)) {
+            throw Problem.badRequest(
+                    "an address must have at most " + Envelope.MAX_ADDRESS_BYTES + " bytes and no control character");
+        }
+        return address.startsWith("\"") ? address : address.replace(' ', '+');
+    }
+}

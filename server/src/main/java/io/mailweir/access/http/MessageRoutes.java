@@ -1,0 +1,103 @@
+package io.mailweir.access.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import io.mailweir.access.token.Scope;
+import io.mailweir.api.Attachment;
+import io.mailweir.api.Kind;
+import io.mailweir.core.mailstore.StoredMessage;
+import io.mailweir.parser.MailReader;
+import io.mailweir.process.Address;
+import io.mailweir.process.pipeline.MessageFilter;
+import io.mailweir.process.pipeline.MessageReader;
+import io.mailweir.process.pipeline.MessageSummary;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.URLEncoder;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+
+/** Shows stored mail. */
+public final class MessageRoutes {
+    private static final int MAX_FILENAME_CHARS = 200;
+
+    /** As much as the parser keeps of one mail. */
+    private static final int MAX_TEXT_MEGABYTES = 8;
+
+    private final Semaphore textInMemory = new Semaphore(3 * MAX_TEXT_MEGABYTES);
+    private final MessageReader messages;
+
+    public MessageRoutes(MessageReader messages) {
+        this.messages = messages;
+    }
+
+    public List<Route> routes() {
+        return List.of(
+                Route.get("/v1/messages", Scope.READ, this::list, "mailbox", "kind", "sender", "limit", "cursor"),
+                Route.get("/v1/messages/{id}", Scope.READ, this::show),
+                Route.get("/v1/messages/{id}/raw", Scope.READ, this::raw),
+                Route.get("/v1/messages/{id}/attachments/{index}", Scope.READ, this::attachment));
+    }
+
+    private void list(Call call) throws IOException {
+        String sender = call.query("sender");
+        var filter = new MessageFilter(
+                call.query("mailbox"), call.query("kind", Kind.class), sender == null ? null : Address.of(sender));
+        call.answerPage(
+                limit -> messages.list(filter, call.cursor(Long.MAX_VALUE), limit), MessageSummary::id, List::stream);
+    }
+
+    private void show(Call call) throws IOException, InterruptedException {
+        StoredMessage message = message(call);
+        int megabytes = (int) Math.min(message.size() >> 20, MAX_TEXT_MEGABYTES);
+        if (!textInMemory.tryAcquire(megabytes, 30, TimeUnit.SECONDS)) {
+            throw new Problem(503, "too many large mails are being read at once; try again later");
+        }
+        try {
+            call.answer(200, messages.show(message.id()).orElseThrow(Problem.notFound("message")));
+        } finally {
+            textInMemory.release(megabytes);
+        }
+    }
+
+    private void raw(Call call) throws IOException {
+        StoredMessage message = message(call);
+        messages.raw(message).transferTo(download(call, "message/rfc822", message.id() + ".eml", message.size()));
+    }
+
+    private void attachment(Call call) throws IOException {
+        StoredMessage message = message(call);
+        List<Attachment> attachments = messages.attachments(message);
+        long index = call.id("index", "attachment");
+        if (index >= attachments.size()) {
+            throw Problem.notFound("attachment").get();
+        }
+        Attachment attachment = attachments.get((int) index);
+        String filename = requireNonNullElse(attachment.filename(), "attachment-" + index);
+        // The sender chose the type, so a browser is not told of it.
+        MailReader.copyAttachment(
+                messages.raw(message),
+                (int) index,
+                download(call, "application/octet-stream", filename, attachment.size()));
+    }
+
+    private StoredMessage message(Call call) {
+        return messages.find(call.id("id", "message")).orElseThrow(Problem.notFound("message"));
+    }
+
+    private static OutputStream download(Call call, String type, String filename, long size) throws IOException {
+        String tail = filename.substring(Math.max(0, filename.length() - MAX_FILENAME_CHARS));
+        String safe = tail.replaceAll("^\\.|[\\p{C}/\\\\:*?\"<>|]", "_");
+        call.http()
+                .contentType(type)
+                .header(
+                        "Content-Disposition",
+                        "attachment; filename*=UTF-8''"
+                                + URLEncoder.encode(safe, UTF_8).replace("+", "%20"))
+                .res()
+                .setContentLengthLong(size);
+        return call.http().res().getOutputStream();
+    }
+}

@@ -1,0 +1,70 @@
+package io.mailweir.access.http;
+
+import io.mailweir.access.token.Scope;
+import io.mailweir.core.db.Database;
+import io.mailweir.core.db.StoreException;
+import io.mailweir.core.db.Transaction;
+import io.mailweir.core.derive.Deriver;
+import io.mailweir.core.derive.Inbox;
+import io.mailweir.core.events.EventLog;
+import io.mailweir.core.jobs.Jobs;
+import io.mailweir.core.mailstore.Messages;
+import io.mailweir.notify.Subscription;
+import io.mailweir.process.bounce.AddressBook;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+
+/** Says whether the service lives, and how far it has got. */
+public final class StatusRoutes {
+    private record Status(
+            long messages,
+            long backlog,
+            boolean idle,
+            long derivations,
+            long events,
+            long disabledAddresses,
+            long deadJobs,
+            List<Subscription.Status> subscribers) {}
+
+    private final Database database;
+    private final Deriver deriver;
+    private final List<Subscription> subscriptions;
+
+    public StatusRoutes(Database database, Deriver deriver, List<Subscription> subscriptions) {
+        this.database = database;
+        this.deriver = deriver;
+        this.subscriptions = subscriptions;
+    }
+
+    public List<Route> routes() {
+        return List.of(
+                Route.get("/healthz", null, call -> call.answer(200, Map.of("status", "ok"))),
+                Route.get("/readyz", null, this::ready),
+                Route.get("/v1/status", Scope.READ, call -> call.answer(200, database.read(this::status))));
+    }
+
+    private void ready(Call call) throws IOException {
+        try {
+            database.read(EventLog::lastNumber);
+        } catch (StoreException e) {
+            throw new Problem(503, "the store does not answer"); // without the details: no token was asked for
+        }
+        call.answer(200, Map.of("status", "ready"));
+    }
+
+    private Status status(Transaction tx) {
+        long backlog = Inbox.size(tx);
+        return new Status(
+                Messages.count(tx),
+                backlog,
+                backlog == 0,
+                deriver.derivations(),
+                EventLog.lastNumber(tx),
+                AddressBook.countDisabled(tx),
+                Jobs.dead(tx),
+                subscriptions.stream()
+                        .map(subscription -> subscription.status(tx))
+                        .toList());
+    }
+}

@@ -1,0 +1,47 @@
+package io.mailweir.access.http;
+
+import io.mailweir.access.token.Scope;
+import io.mailweir.access.token.Token;
+import io.mailweir.access.token.Tokens;
+import io.mailweir.core.Json;
+import java.io.IOException;
+import java.util.List;
+
+/** Makes, lists and revokes tokens. */
+public final class TokenRoutes {
+    private static final int MAX_NAME_CHARS = 100;
+
+    private final Tokens tokens;
+
+    public TokenRoutes(Tokens tokens) {
+        this.tokens = tokens;
+    }
+
+    public List<Route> routes() {
+        return List.of(
+                Route.post("/v1/tokens", Scope.ADMIN, this::create),
+                Route.get("/v1/tokens", Scope.ADMIN, this::list, "limit", "cursor"),
+                Route.delete("/v1/tokens/{id}", Scope.ADMIN, this::revoke));
+    }
+
+    private void create(Call call) throws IOException {
+        Body body = call.body("name", "scopes");
+        String name = body.text("name", MAX_NAME_CHARS);
+        List<Scope> scopes = body.texts("scopes", Scope.values().length).stream()
+                .map(scope -> Call.term("scopes", scope, Scope.class))
+                .toList();
+        if (name.isBlank() || scopes.isEmpty()) {
+            throw Problem.badRequest("a token needs a name and at least one scope");
+        }
+        String secret = Tokens.newSecret();
+        call.answer(201, Json.object(tokens.create(name, scopes, secret)).put("token", secret));
+    }
+
+    private void list(Call call) throws IOException {
+        call.answerPage(limit -> tokens.list(call.cursor(0), limit), Token::id, List::stream);
+    }
+
+    private void revoke(Call call) throws IOException {
+        call.answer(200, tokens.revoke(call.id("id", "token")).orElseThrow(Problem.notFound("token")));
+    }
+}

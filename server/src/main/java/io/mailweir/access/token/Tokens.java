@@ -1,0 +1,86 @@
+package io.mailweir.access.token;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import io.mailweir.api.Term;
+import io.mailweir.core.Secrets;
+import io.mailweir.core.db.Database;
+import io.mailweir.core.db.Row;
+import java.security.MessageDigest;
+import java.sql.SQLException;
+import java.time.Clock;
+import java.util.Base64;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The table of tokens, and the one admin token that comes from the configuration. */
+public final class Tokens {
+    private final Database database;
+    private final Clock clock;
+    private final byte[] adminHash;
+
+    public Tokens(Database database, Clock clock, String adminToken) {
+        this.database = database;
+        this.clock = clock;
+        this.adminHash = hash(adminToken);
+    }
+
+    public static String newSecret() {
+        return "mw_" + Base64.getUrlEncoder().withoutPadding().encodeToString(Secrets.random(32));
+    }
+
+    /** The scopes of a secret; none when it is unknown or revoked. */
+    public List<Scope> scopesOf(String secret) {
+        byte[] hash = hash(secret);
+        if (MessageDigest.isEqual(hash, adminHash)) {
+            return List.of(Scope.ADMIN);
+        }
+        return database.read(tx ->
+                        tx.first("SELECT * FROM tokens WHERE hash = ? AND revoked_at IS NULL", Tokens::token, hash))
+                .map(Token::scopes)
+                .orElse(List.of());
+    }
+
+    public Token create(String name, List<Scope> scopes, String secret) {
+        String scopeIds = scopes.stream().distinct().sorted().map(Scope::id).collect(joining(" "));
+        return database.write(tx -> tx.list(
+                        "INSERT INTO tokens (name, hash, scopes, created_at) VALUES (?, ?, ?, ?) RETURNING *",
+                        Tokens::token,
+                        name,
+                        hash(secret),
+                        scopeIds,
+                        clock.instant()))
+                .getFirst();
+    }
+
+    public List<Token> list(long afterId, int limit) {
+        return database.read(
+                tx -> tx.list("SELECT * FROM tokens WHERE id > ? ORDER BY id LIMIT ?", Tokens::token, afterId, limit));
+    }
+
+    public Optional<Token> revoke(long id) {
+        return database.write(tx -> tx.first(
+                "UPDATE tokens SET revoked_at = coalesce(revoked_at, ?) WHERE id = ? RETURNING *",
+                Tokens::token,
+                clock.instant(),
+                id));
+    }
+
+    private static Token token(Row row) throws SQLException {
+        return new Token(
+                String.valueOf(row.number("id")),
+                row.text("name"),
+                Stream.of(row.text("scopes").split(" "))
+                        .map(scope -> Term.of(Scope.class, scope))
+                        .toList(),
+                row.time("created_at"),
+                row.timeOrNull("revoked_at"));
+    }
+
+    /** A secret is 256 random bits, so a slow hash would add nothing. */
+    private static byte[] hash(String secret) {
+        return Secrets.sha256().digest(secret.getBytes(UTF_8));
+    }
+}

@@ -1,0 +1,146 @@
+package io.mailweir.app;
+
+import static java.util.Objects.requireNonNull;
+
+import io.mailweir.access.http.AddressRoutes;
+import io.mailweir.access.http.EventRoutes;
+import io.mailweir.access.http.HttpApi;
+import io.mailweir.access.http.IngestRoutes;
+import io.mailweir.access.http.JobRoutes;
+import io.mailweir.access.http.MessageRoutes;
+import io.mailweir.access.http.Route;
+import io.mailweir.access.http.StatusRoutes;
+import io.mailweir.access.http.TokenRoutes;
+import io.mailweir.access.token.Tokens;
+import io.mailweir.app.config.Config;
+import io.mailweir.core.Failure;
+import io.mailweir.core.db.Database;
+import io.mailweir.core.derive.Commands;
+import io.mailweir.core.derive.Deriver;
+import io.mailweir.core.derive.Inbox;
+import io.mailweir.core.derive.Processor;
+import io.mailweir.core.events.EventLog;
+import io.mailweir.core.mailstore.Bodies;
+import io.mailweir.core.net.Binding;
+import io.mailweir.core.net.Endpoint;
+import io.mailweir.core.net.Listener;
+import io.mailweir.core.threads.Pool;
+import io.mailweir.intake.smtp.SmtpServer;
+import io.mailweir.intake.smtp.SmtpSettings;
+import io.mailweir.notify.Subscription;
+import io.mailweir.process.bounce.AddressBook;
+import io.mailweir.process.bounce.Scoring;
+import io.mailweir.process.pipeline.Acceptance;
+import io.mailweir.process.pipeline.EventReader;
+import io.mailweir.process.pipeline.MailProcessor;
+import io.mailweir.process.pipeline.MessageReader;
+import java.time.Clock;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A running Mailweir. Its parts are made here, in the order in which they need each other, and stopped in reverse. */
+public final class Service implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Service.class);
+
+    private final Config config;
+    private final Clock clock;
+    private final Deque<AutoCloseable> parts = new ArrayDeque<>();
+    private final List<Listener> listeners = new ArrayList<>();
+    private final Map<String, Binding> bindings = new LinkedHashMap<>();
+
+    private Service(Config config, Clock clock) {
+        this.config = config;
+        this.clock = clock;
+    }
+
+    /** Returns once every listener answers, or throws a {@link Failure} and leaves nothing running. */
+    public static Service start(Config config, Clock clock) {
+        var service = new Service(config, clock);
+        try {
+            service.wire();
+            return service;
+        } catch (RuntimeException e) {
+            service.close();
+            throw e;
+        }
+    }
+
+    /** Where the listener of a section, such as {@code lmtp}, really listens. */
+    public Endpoint endpoint(String section) {
+        return requireNonNull(bindings.get(section), section).endpoint();
+    }
+
+    private void wire() {
+        Database database = own(Database.open(config.store()));
+        config.endpoints()
+                .forEach(
+                        (section, endpoint) -> bindings.put(section, own(Binding.open(endpoint, section + ".listen"))));
+        var tokens = new Tokens(database, clock, config.adminToken().readOrCreate());
+
+        var bodies = new Bodies(database, clock);
+        var inbox = new Inbox();
+        var acceptance = new Acceptance(database, bodies, inbox, config.mailboxes(), config.maxMessageBytes(), clock);
+        for (SmtpSettings smtp : config.receivers()) {
+            listeners.add(new SmtpServer(smtp, acceptance, clock)
+                    .listenOn(requireNonNull(bindings.get(smtp.protocol().id()))));
+        }
+
+        var log = new EventLog(database);
+        var messages = new MessageReader(database, bodies, own(new Pool("read", 2)));
+        var events = new EventReader(database, log, messages);
+        List<Subscription> subscriptions = config.subscribers().stream()
+                .map(subscriber -> own(new Subscription(subscriber, database, events, clock))
+                        .start())
+                .toList();
+
+        var scoring = new Scoring(config.bounces(), clock);
+        List<Processor> processors = new ArrayList<>(scoring.processors());
+        processors.add(new MailProcessor(database, bodies, scoring));
+        Pool computing = own(new Pool("derive", Math.min(4, Runtime.getRuntime().availableProcessors())));
+        Deriver deriver = own(new Deriver(database, clock, inbox, log, computing, processors))
+                .start();
+        own(bodies.sweeper()).start();
+
+        List<Route> routes = Stream.of(
+                        new StatusRoutes(database, deriver, subscriptions).routes(),
+                        new IngestRoutes(acceptance).routes(),
+                        new MessageRoutes(messages).routes(),
+                        new AddressRoutes(
+                                        new AddressBook(database, bodies, config.bounces(), clock),
+                                        new Commands(database, clock, inbox))
+                                .routes(),
+                        new EventRoutes(events).routes(),
+                        new JobRoutes(database, clock).routes(),
+                        new TokenRoutes(tokens).routes())
+                .flatMap(List::stream)
+                .toList();
+        listeners.forEach(listener -> own(listener).start());
+        own(new HttpApi(requireNonNull(bindings.get("http")), tokens, routes)).start();
+    }
+
+    private <T extends AutoCloseable> T own(T part) {
+        parts.push(part);
+        return part;
+    }
+
+    /** Stops taking mail, finishes what is in flight, and closes the store. */
+    @Override
+    public synchronized void close() {
+        listeners.forEach(listener -> parts.push(listener::beginShutdown));
+        listeners.clear();
+        while (!parts.isEmpty()) {
+            try {
+                parts.pop().close();
+            } catch (Exception e) {
+                LOG.warn("a part did not stop in good order: {}", Failure.describe(e));
+            }
+        }
+    }
+}

@@ -1,0 +1,112 @@
+package io.mailweir.app.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import io.mailweir.app.config.Config;
+import io.mailweir.client.ApiClient;
+import io.mailweir.core.Failure;
+import io.mailweir.core.net.Binding;
+import io.mailweir.core.net.Endpoint;
+import io.mailweir.core.net.ServerCertificate;
+import io.mailweir.intake.smtp.SmtpSettings;
+import io.mailweir.notify.SubscriberSettings;
+import io.mailweir.notify.webhook.WebhookSender;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine.Command;
+
+@Command(description = "Tries every configured connection and says what is wrong. It changes nothing.")
+final class CheckCommand extends ConfiguredCommand {
+    /** Returns what it found, or throws a {@link Failure}. */
+    private interface Check {
+        String run() throws IOException, InterruptedException;
+    }
+
+    private final List<List<String>> rows = new ArrayList<>();
+    private int failures;
+
+    CheckCommand(Terminal terminal) {
+        super(terminal);
+    }
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        Config config = config();
+        check("data_dir", () -> writable(config.dataDir()));
+        check("store", () -> {
+            config.store().check();
+            return config.store().toString();
+        });
+        boolean running = isRunning(config);
+        for (Map.Entry<String, Endpoint> listener : config.endpoints().entrySet()) {
+            check(listener.getKey(), () -> listenable(listener.getKey(), listener.getValue(), running));
+        }
+        for (SmtpSettings receiver : config.receivers()) {
+            SmtpSettings.TlsFiles tls = receiver.tls();
+            if (tls != null) {
+                check(receiver.protocol().id() + " certificate", () -> {
+                    ServerCertificate.read(tls.certificate(), tls.key());
+                    return tls.certificate().toString();
+                });
+            }
+        }
+        for (SubscriberSettings subscriber : config.subscribers()) {
+            check("subscriber " + subscriber.name(), () -> reachable(subscriber));
+        }
+        Table.align(terminal, rows);
+        return failures == 0 ? 0 : 1;
+    }
+
+    private void check(String subject, Check check) throws IOException, InterruptedException {
+        try {
+            rows.add(List.of("ok", subject, check.run()));
+        } catch (Failure e) {
+            rows.add(List.of("FAILED", subject, requireNonNull(e.getMessage())));
+            failures++;
+        }
+    }
+
+    private static String writable(Path folder) {
+        Path existing = folder;
+        while (!Files.exists(existing)) {
+            existing = requireNonNull(existing.getParent());
+        }
+        if (!Files.isDirectory(existing) || !Files.isWritable(existing)) {
+            throw new Failure("cannot write to " + existing + "; change its owner, or data_dir");
+        }
+        return folder + (existing.equals(folder) ? "" : " will be created");
+    }
+
+    /** Whether a service with this configuration's token has the HTTP port, and so most likely the other ports. */
+    private static boolean isRunning(Config config) {
+        try (var api = new ApiClient(
+                URI.create("http://" + config.http().local()),
+                config.adminToken().read())) {
+            return api.get("/v1/status").has("backlog");
+        } catch (IOException | Failure e) {
+            return false;
+        }
+    }
+
+    private static String listenable(String section, Endpoint endpoint, boolean running) throws IOException {
+        if (running && endpoint.answers()) {
+            return endpoint + " is served";
+        }
+        Binding.open(endpoint, section + ".listen").close();
+        return endpoint + " is free";
+    }
+
+    private static String reachable(SubscriberSettings subscriber) throws InterruptedException {
+        try (var sender =
+                new WebhookSender(subscriber.url(), subscriber.secrets(), subscriber.timeout(), Clock.systemUTC())) {
+            sender.check();
+            return subscriber.url() + " answers";
+        }
+    }
+}

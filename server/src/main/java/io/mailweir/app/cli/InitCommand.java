@@ -1,0 +1,34 @@
+package io.mailweir.app.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import io.mailweir.app.config.ConfigFile;
+import io.mailweir.core.Failure;
+import io.mailweir.core.Secrets;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import picocli.CommandLine.Command;
+
+@Command(description = "Writes a configuration that explains every setting.")
+final class InitCommand extends ConfiguredCommand {
+    InitCommand(Terminal terminal) {
+        super(terminal);
+    }
+
+    @Override
+    public Integer call() {
+        Path file = configFile();
+        try {
+            Files.createDirectories(requireNonNull(file.toAbsolutePath().getParent()));
+            if (!Secrets.createFile(file, ConfigFile.template())) {
+                throw new Failure(file + " exists and was left alone; remove it, or name another file with --config");
+            }
+        } catch (IOException e) {
+            throw new Failure(
+                    "cannot write " + file + ": " + Failure.describe(e) + "; name another file with --config", e);
+        }
+        terminal.line("Wrote " + file + ". Edit it, try it with `mailweir check`, then run `mailweir serve`.");
+        return 0;
+    }
+}

@@ -1,0 +1,86 @@
+package io.mailweir.app.cli;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.mailweir.app.config.ConfigException;
+import io.mailweir.core.Failure;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+/** The entry point. Exit status: 0 done, 1 failed, 2 wrong usage or configuration. */
+@Command(
+        name = "mailweir",
+        description = "Handles the mail that comes back to an application.",
+        synopsisSubcommandLabel = "COMMAND",
+        mixinStandardHelpOptions = true,
+        scope = CommandLine.ScopeType.INHERIT,
+        versionProvider = Main.Version.class)
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] args) {
+        var terminal = new Terminal(System.in, new FileOutputStream(FileDescriptor.out), System.err, System.getenv());
+        System.exit(run(terminal, args));
+    }
+
+    static int run(Terminal terminal, String... args) {
+        var line = new CommandLine(new Main());
+        Map<String, Supplier<Object>> commands = commands(terminal);
+        // Reading a command's annotations takes time, so the others are left alone when one is named.
+        if (args.length > 0 && commands.containsKey(args[0])) {
+            commands.keySet().retainAll(Set.of(args[0]));
+        }
+        commands.forEach((name, command) -> line.addSubcommand(name, command.get()));
+        line.setExpandAtFiles(false)
+                .setOut(terminal.writer())
+                .setParameterExceptionHandler((error, _) -> fail(terminal, usageError(error), 2))
+                .setExecutionExceptionHandler((error, _, _) -> {
+                    String message =
+                            error instanceof Failure ? requireNonNull(error.getMessage()) : Failure.describe(error);
+                    return fail(terminal, message, error instanceof ConfigException ? 2 : 1);
+                });
+        int status = line.execute(args.length == 0 ? new String[] {"--help"} : args);
+        return terminal.flush() || status != 0 ? status : fail(terminal, "cannot write to standard output", 1);
+    }
+
+    private static Map<String, Supplier<Object>> commands(Terminal terminal) {
+        Map<String, Supplier<Object>> commands = new LinkedHashMap<>();
+        commands.put("demo", () -> new DemoCommand(terminal));
+        commands.put("serve", () -> new ServeCommand(terminal));
+        commands.put("init", () -> new InitCommand(terminal));
+        commands.put("check", () -> new CheckCommand(terminal));
+        commands.put("parse", () -> new ParseCommand(terminal));
+        commands.put("status", () -> new StatusCommand(terminal));
+        commands.put("message", () -> new MessageCommand(terminal));
+        commands.put("address", () -> new AddressCommand(terminal));
+        commands.put("jobs", () -> new JobsCommand(terminal));
+        commands.put("token", () -> new TokenCommand(terminal));
+        return commands;
+    }
+
+    private static String usageError(CommandLine.ParameterException error) {
+        return error.getMessage() + "; see `"
+                + error.getCommandLine().getCommandSpec().qualifiedName() + " --help`";
+    }
+
+    private static int fail(Terminal terminal, String message, int status) {
+        terminal.error(message);
+        return status;
+    }
+
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {
+                "mailweir " + requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(unpackaged)")
+            };
+        }
+    }
+}

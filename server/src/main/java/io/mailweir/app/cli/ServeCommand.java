@@ -1,0 +1,50 @@
+package io.mailweir.app.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import io.mailweir.app.Service;
+import io.mailweir.app.config.Config;
+import java.time.Clock;
+import java.util.concurrent.CountDownLatch;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine.Command;
+
+@Command(description = "Runs the service until it gets SIGTERM or SIGINT. Logs go to standard error.")
+final class ServeCommand extends ConfiguredCommand {
+    private static final Logger LOG = LoggerFactory.getLogger(ServeCommand.class);
+
+    ServeCommand(Terminal terminal) {
+        super(terminal);
+    }
+
+    @Override
+    public Integer call() throws InterruptedException {
+        Config config = config();
+        Service service = Service.start(config, Clock.systemUTC());
+        onSignal(() -> {
+            LOG.info("stopping");
+            service.close();
+        });
+        String listeners = config.endpoints().keySet().stream()
+                .map(section -> section + " on " + service.endpoint(section))
+                .collect(joining(", "));
+        LOG.info("ready: {}; {}", listeners, config.store());
+        return awaitSignal();
+    }
+
+    /** Makes a signal stop the process in good order, and so with status 0. */
+    static Thread onSignal(Runnable stop) {
+        var hook = new Thread(() -> {
+            stop.run();
+            Runtime.getRuntime().halt(0);
+        });
+        Runtime.getRuntime().addShutdownHook(hook);
+        return hook;
+    }
+
+    static int awaitSignal() throws InterruptedException {
+        new CountDownLatch(1).await();
+        return 0;
+    }
+}

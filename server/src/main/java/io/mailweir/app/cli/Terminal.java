@@ -1,0 +1,76 @@
+package io.mailweir.app.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.mailweir.core.Json;
+import java.io.BufferedOutputStream;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.io.PrintWriter;
+import java.util.Map;
+
+/** A command's streams and environment. Text from mail is printed as text: it cannot move the cursor or add a row. */
+final class Terminal {
+    private final InputStream in;
+    private final PrintStream out;
+    private final PrintStream err;
+    private final Map<String, String> environment;
+
+    Terminal(InputStream in, OutputStream out, OutputStream err, Map<String, String> environment) {
+        this.in = in;
+        this.out = new PrintStream(new BufferedOutputStream(out, 64 << 10), false, UTF_8);
+        this.err = new PrintStream(err, true, UTF_8);
+        this.environment = environment;
+    }
+
+    InputStream in() {
+        return in;
+    }
+
+    /** Standard output, for bytes that are meant for a file or a program. */
+    PrintStream out() {
+        return out;
+    }
+
+    PrintWriter writer() {
+        return new PrintWriter(out, true, UTF_8);
+    }
+
+    Map<String, String> environment() {
+        return environment;
+    }
+
+    void line(String text) {
+        out.println(plain(text));
+    }
+
+    void json(Object value) {
+        out.println(Json.write(value));
+    }
+
+    /** A remark beside the result, which a pipe does not get. */
+    void note(String text) {
+        out.flush();
+        err.println(plain(text));
+    }
+
+    void error(String message) {
+        note("mailweir: " + message);
+    }
+
+    /** Returns false when something could not be written. */
+    boolean flush() {
+        return !out.checkError();
+    }
+
+    static String plain(String text) {
+        char[] chars = text.toCharArray();
+        for (int i = 0; i < chars.length; i++) {
+            char c = chars[i];
+            boolean reorders = (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+            chars[i] = Character.isISOControl(c) || reorders ? ' ' : c;
+        }
+        return new String(chars);
+    }
+}

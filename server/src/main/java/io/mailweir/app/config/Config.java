@@ -1,0 +1,37 @@
+package io.mailweir.app.config;
+
+import io.mailweir.core.db.Dialect;
+import io.mailweir.core.net.Endpoint;
+import io.mailweir.intake.smtp.SmtpSettings;
+import io.mailweir.notify.SubscriberSettings;
+import io.mailweir.process.bounce.BounceSettings;
+import io.mailweir.process.pipeline.Mailboxes;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Every setting of the service.
+ *
+ * @param receivers the LMTP and SMTP listeners that are not off
+ */
+public record Config(
+        Path dataDir,
+        Dialect store,
+        long maxMessageBytes,
+        Endpoint.Tcp http,
+        AdminToken adminToken,
+        List<SmtpSettings> receivers,
+        BounceSettings bounces,
+        Mailboxes mailboxes,
+        List<SubscriberSettings> subscribers) {
+
+    /** Where to listen, by the name of each listener's section. */
+    public Map<String, Endpoint> endpoints() {
+        Map<String, Endpoint> endpoints = new LinkedHashMap<>();
+        endpoints.put("http", http);
+        receivers.forEach(receiver -> endpoints.put(receiver.protocol().id(), receiver.listen()));
+        return endpoints;
+    }
+}

@@ -1,0 +1,228 @@
+package io.mailweir.app.config;
+
+import static java.util.Objects.requireNonNull;
+
+import io.mailweir.api.Reason;
+import io.mailweir.api.Term;
+import io.mailweir.core.db.Dialect;
+import io.mailweir.core.jobs.JobWorker;
+import io.mailweir.core.net.Endpoint;
+import io.mailweir.core.net.Url;
+import io.mailweir.intake.smtp.SmtpSettings;
+import io.mailweir.notify.SubscriberSettings;
+import io.mailweir.notify.webhook.WebhookSecrets;
+import io.mailweir.process.Address;
+import io.mailweir.process.bounce.Bounce;
+import io.mailweir.process.bounce.BounceSettings;
+import io.mailweir.process.pipeline.EventReader;
+import io.mailweir.process.pipeline.Mailboxes;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Every key, with its default. */
+final class Settings {
+    private static final long DEFAULT_MAX_MESSAGE_BYTES = 50L << 20;
+
+    /** The evidence that a bounce needs in order to score. */
+    private enum Trust implements Term {
+        ANY
+    }
+
+    private Settings() {}
+
+    static Config read(Section.Source source, JsonNode tree) {
+        var top = new Section(
+                source,
+                tree,
+                "",
+                "data_dir",
+                "hostname",
+                "max_message_size",
+                "store",
+                "http",
+                "lmtp",
+                "smtp",
+                "bounces",
+                "mailbox",
+                "subscriber");
+        Path dataDir = top.path("data_dir")
+                .orElseGet(() -> userDataFolder(source.environment()).resolve("mailweir"));
+        Section http = top.section("http", "listen", "admin_token");
+        String hostname = top.get("hostname", Values::name).orElseGet(Settings::machineName);
+        return new Config(
+                dataDir,
+                top.section("store", "url").get("url", Dialect::postgresql).orElseGet(() -> Dialect.sqlite(dataDir)),
+                top.get("max_message_size", Values::size).orElse(DEFAULT_MAX_MESSAGE_BYTES),
+                http.get("listen", Settings::tcp).orElse(new Endpoint.Tcp("127.0.0.1", 8025)),
+                new AdminToken(http.get("admin_token", Settings::token).orElse(null), dataDir),
+                Stream.of(
+                                receiver(top, SmtpSettings.Protocol.LMTP, "127.0.0.1:8024", hostname),
+                                receiver(top, SmtpSettings.Protocol.SMTP, "off", hostname))
+                        .flatMap(Optional::stream)
+                        .toList(),
+                bounces(top.section("bounces", "threshold", "window", "reset_after", "disable_at_once", "trust")),
+                mailboxes(top),
+                subscribers(top));
+    }
+
+    private static Path userDataFolder(Map<String, String> environment) {
+        String xdg = environment.getOrDefault("XDG_DATA_HOME", "");
+        return (xdg.isEmpty() ? Path.of(Section.home(environment), ".local", "share") : Path.of(xdg)).toAbsolutePath();
+    }
+
+    /** Read from the kernel, since the JDK would ask DNS and may wait long for it. */
+    private static String machineName() {
+        try {
+            return Values.name(
+                    Files.readAllLines(Path.of("/proc/sys/kernel/hostname")).getFirst());
+        } catch (IOException | IllegalArgumentException e) {
+            return "localhost";
+        }
+    }
+
+    private static Endpoint.Tcp tcp(String text) {
+        if (Endpoint.parse(text) instanceof Endpoint.Tcp tcp) {
+            return tcp;
+        }
+        throw new IllegalArgumentException("HTTP needs HOST:PORT, such as 127.0.0.1:8025");
+    }
+
+    private static String token(String text) {
+        if (!text.matches("[!-~]+")) {
+            throw new IllegalArgumentException("a token is one or more ASCII characters, without a space");
+        }
+        return text;
+    }
+
+    private static Optional<SmtpSettings> receiver(
+            Section top, SmtpSettings.Protocol protocol, String defaultListen, String hostname) {
+        Section section = top.section(
+                protocol.id(),
+                "listen",
+                "max_connections",
+                "max_recipients",
+                "idle_timeout",
+                "tls_certificate",
+                "tls_key");
+        Function<String, Optional<Endpoint>> listen =
+                text -> text.equalsIgnoreCase("off") ? Optional.empty() : Optional.of(Endpoint.parse(text));
+        int maxConnections =
+                section.get("max_connections", Values.number(1, 100_000)).orElse(1_000);
+        int maxRecipients =
+                section.get("max_recipients", Values.number(1, 10_000)).orElse(1_000);
+        Duration idleTimeout =
+                section.get("idle_timeout", Values::positiveDuration).orElse(Duration.ofMinutes(5));
+        SmtpSettings.TlsFiles tls = tlsFiles(section);
+        return section.get("listen", listen)
+                .orElseGet(() -> listen.apply(defaultListen))
+                .map(endpoint -> endpoint instanceof Endpoint.Unix unix
+                        ? new Endpoint.Unix(section.resolve("listen", unix.path()))
+                        : endpoint)
+                .map(endpoint -> new SmtpSettings(
+                        protocol, endpoint, hostname, maxConnections, maxRecipients, idleTimeout, tls));
+    }
+
+    private static SmtpSettings.@Nullable TlsFiles tlsFiles(Section section) {
+        Optional<Path> certificate = section.path("tls_certificate");
+        Optional<Path> key = section.path("tls_key");
+        if (key.isPresent() && certificate.isEmpty()) {
+            throw section.wrong("tls_key", "it needs tls_certificate beside it");
+        }
+        return certificate
+                .map(chain -> new SmtpSettings.TlsFiles(chain, key.orElse(chain)))
+                .orElse(null);
+    }
+
+    private static BounceSettings bounces(Section section) {
+        BounceSettings standard = BounceSettings.DEFAULT;
+        section.get("trust", text -> Term.of(Trust.class, text));
+        return new BounceSettings(
+                section.get("threshold", Values.number(0, 1_000_000)).orElse(standard.threshold()),
+                section.get("window", Values::duration).orElse(standard.window()),
+                section.get("reset_after", Values::positiveDuration).orElse(standard.resetAfter()),
+                section.list("disable_at_once", Settings::scoringReason)
+                        .map(Set::copyOf)
+                        .orElse(standard.disableAtOnce()));
+    }
+
+    private static Reason scoringReason(String text) {
+        Reason reason = Term.of(Reason.class, text);
+        if (!Bounce.scores(reason.blame())) {
+            throw new IllegalArgumentException(
+                    reason.id() + " is not the recipient's fault, and so never disables; remove it");
+        }
+        return reason;
+    }
+
+    private static Mailboxes mailboxes(Section top) {
+        List<Mailboxes.Mailbox> mailboxes = new ArrayList<>();
+        top.namedSections("mailbox", "name", "addresses")
+                .forEach((name, section) -> mailboxes.add(new Mailboxes.Mailbox(
+                        name,
+                        section.list("addresses", Settings::addressPattern)
+                                .orElseThrow(() -> section.wrong("addresses", "it is missing")))));
+        return new Mailboxes(mailboxes);
+    }
+
+    private static Address addressPattern(String text) {
+        Address pattern = Address.of(text);
+        if (!pattern.isValid() && !text.equals("*")) {
+            throw new IllegalArgumentException(
+                    "\"" + text + "\" is not an address such as help@app.example or *@app.example");
+        }
+        return pattern;
+    }
+
+    private static List<SubscriberSettings> subscribers(Section top) {
+        List<SubscriberSettings> subscribers = new ArrayList<>();
+        top.namedSections("subscriber", "name", "url", "secret", "events", "timeout", "parallel", "retries")
+                .forEach((name, section) -> subscribers.add(new SubscriberSettings(
+                        name,
+                        section.required("url", Settings::webhookUrl),
+                        secrets(section),
+                        section.list("events", Settings::eventPattern).orElse(List.of("*")),
+                        section.get("timeout", Values::positiveDuration).orElse(Duration.ofSeconds(20)),
+                        new JobWorker.Policy(
+                                section.get("parallel", Values.number(1, 64)).orElse(8),
+                                section.list("retries", Values::duration)
+                                        .orElse(SubscriberSettings.DEFAULT_RETRIES)))));
+        return subscribers;
+    }
+
+    private static Url webhookUrl(String text) {
+        Url url = Url.parse(text, "http", "https");
+        if (url.uri().getHost() == null) {
+            throw new IllegalArgumentException("the URL has no valid host name; an underscore is not allowed in one");
+        }
+        return url;
+    }
+
+    private static WebhookSecrets secrets(Section section) {
+        try {
+            return new WebhookSecrets(section.list("secret", text -> text)
+                    .filter(secrets -> !secrets.isEmpty())
+                    .orElse(List.of("")));
+        } catch (IllegalArgumentException e) {
+            throw section.wrong("secret", requireNonNull(e.getMessage()));
+        }
+    }
+
+    private static String eventPattern(String text) {
+        if (EventReader.TYPES.stream().noneMatch(type -> SubscriberSettings.matches(text, type))) {
+            throw new IllegalArgumentException(
+                    "\"" + text + "\" matches none of " + String.join(", ", EventReader.TYPES));
+        }
+        return text;
+    }
+}

@@ -1,0 +1,140 @@
+package io.mailweir.app.demo;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.mailweir.app.Service;
+import io.mailweir.app.config.Config;
+import io.mailweir.app.config.ConfigFile;
+import io.mailweir.client.ApiClient;
+import io.mailweir.core.Failure;
+import io.mailweir.core.net.Endpoint;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.channels.Channels;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.commons.io.FileUtils;
+import tools.jackson.databind.JsonNode;
+
+/** The demo's service. It takes nothing from the user's configuration but where to listen and the admin token. */
+public final class Demo implements AutoCloseable {
+    private static final Set<String> HONOURED =
+            Set.of("MAILWEIR_HTTP_LISTEN", "MAILWEIR_LMTP_LISTEN", "MAILWEIR_HTTP_ADMIN_TOKEN");
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+    private final Path folder;
+    private final SampleApplication application;
+    private final Service service;
+    private final String token;
+    private final ApiClient api;
+
+    private Demo(Path folder, SampleApplication application, Map<String, String> environment) {
+        Map<String, String> overrides = new HashMap<>(environment);
+        overrides.keySet().retainAll(HONOURED);
+        Config config = ConfigFile.parse(toml(application), folder.resolve("demo.toml"), overrides);
+        this.folder = folder;
+        this.application = application;
+        this.service = Service.start(config, Clock.systemUTC());
+        this.token = config.adminToken().read();
+        this.api = new ApiClient(url(service), token);
+    }
+
+    private static String toml(SampleApplication application) {
+        return """
+            data_dir = "."
+            http.listen = "127.0.0.1:0"
+            lmtp.listen = "127.0.0.1:0"
+            bounces.window = "0s"
+            mailbox = [
+              { name = "bounces", addresses = ["bounces@app.example"] },
+              { name = "support", addresses = ["support@app.example"] },
+            ]
+            subscriber = [{ name = "app", url = "%s", secret = "%s", events = ["address.*"] }]
+            """.formatted(application.url(), application.secret());
+    }
+
+    public static Demo start(Map<String, String> environment) throws IOException {
+        var application = new SampleApplication();
+        Path folder = Files.createTempDirectory("mailweir-demo");
+        try {
+            return new Demo(folder, application, environment);
+        } catch (RuntimeException e) {
+            application.close();
+            FileUtils.deleteQuietly(folder.toFile());
+            throw e;
+        }
+    }
+
+    /** Sends the samples, and waits until they are processed and the application has heard. */
+    public void play() throws IOException, InterruptedException {
+        send(SampleMail.all());
+        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        while (application.heard().isEmpty()
+                || !api.get("/v1/status").path("idle").asBoolean()) {
+            if (System.nanoTime() > deadline) {
+                throw new Failure("the sample mail was not processed within " + PATIENCE.toSeconds()
+                        + " s; the log above may say why");
+            }
+            Thread.sleep(20);
+        }
+    }
+
+    private void send(List<SampleMail> mails) throws IOException {
+        var conversation = new StringBuilder("LHLO mail.app.example\r\n");
+        for (SampleMail mail : mails) {
+            conversation.append("MAIL FROM:<%s>\r\nRCPT TO:<%s>\r\nDATA\r\n%s.\r\n"
+                    .formatted(mail.sender(), mail.recipient(), mail.text()));
+        }
+        try (SocketChannel channel = SocketChannel.open(lmtp().address())) {
+            Channels.newOutputStream(channel).write((conversation + "QUIT\r\n").getBytes(UTF_8));
+            String replies = new String(Channels.newInputStream(channel).readAllBytes(), UTF_8);
+            replies.lines().filter(reply -> reply.charAt(0) >= '4').findFirst().ifPresent(refusal -> {
+                throw new Failure("the sample mail was refused: " + refusal);
+            });
+        }
+    }
+
+    /** Oldest first. */
+    public List<JsonNode> messages() throws IOException {
+        return api.get("/v1/messages").path("items").valueStream().toList().reversed();
+    }
+
+    public JsonNode scores() throws IOException {
+        return api.post("/v1/addresses/lookup", Map.of("addresses", SampleMail.ADDRESSES));
+    }
+
+    public List<JsonNode> webhooks() {
+        return application.heard();
+    }
+
+    public Endpoint lmtp() {
+        return service.endpoint("lmtp");
+    }
+
+    public URI url() {
+        return url(service);
+    }
+
+    private static URI url(Service service) {
+        return URI.create("http://" + ((Endpoint.Tcp) service.endpoint("http")).local());
+    }
+
+    public String token() {
+        return token;
+    }
+
+    @Override
+    public void close() {
+        api.close();
+        service.close();
+        application.close();
+        FileUtils.deleteQuietly(folder.toFile());
+    }
+}

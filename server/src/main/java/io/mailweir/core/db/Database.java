@@ -1,0 +1,72 @@
+package io.mailweir.core.db;
+
+import io.mailweir.core.Failure;
+import java.io.Closeable;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.function.Function;
+
+/** The store. Each method runs its work in one transaction and throws a {@link StoreException} when that fails. */
+public final class Database implements AutoCloseable {
+    /** How long work waits for its turn, and a statement for a lock. */
+    static final Duration LOCK_WAIT = Duration.ofSeconds(10);
+
+    private final Dialect dialect;
+    private final Closeable occupation;
+    private final Connections writers;
+    private final Connections readers;
+
+    private Database(Dialect dialect, Closeable occupation) {
+        this.dialect = dialect;
+        this.occupation = occupation;
+        Migrations.apply(dialect);
+        this.writers = new Connections("store-write", dialect, dialect.writers());
+        this.readers = new Connections("store-read", dialect, dialect.readers());
+    }
+
+    /** Opens the store, and creates or migrates its tables. */
+    public static Database open(Dialect dialect) {
+        try {
+            Closeable occupation = dialect.occupy();
+            try {
+                return new Database(dialect, occupation);
+            } catch (RuntimeException e) {
+                occupation.close();
+                throw e;
+            }
+        } catch (Failure e) {
+            throw e;
+        } catch (IOException | RuntimeException e) {
+            throw dialect.cannotOpen(e);
+        }
+    }
+
+    public Dialect dialect() {
+        return dialect;
+    }
+
+    /** Reads from one snapshot. Keep it short: on SQLite a reader holds up checkpoints. */
+    public <T> T read(Function<Transaction, T> work) {
+        return readers.alone(work);
+    }
+
+    /** Returns once the work is on disk. */
+    public <T> T write(Function<Transaction, T> work) {
+        return writers.alone(work);
+    }
+
+    /**
+     * Like {@link #write}, but shares its commit with other callers. The work runs again when one of those fails, so
+     * it must change nothing outside the store.
+     */
+    public <T> T writeShared(Function<Transaction, T> work) {
+        return writers.shared(work);
+    }
+
+    @Override
+    public void close() throws IOException {
+        readers.close();
+        writers.close();
+        occupation.close();
+    }
+}

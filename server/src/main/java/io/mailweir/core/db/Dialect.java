@@ -1,0 +1,48 @@
+package io.mailweir.core.db;
+
+import com.zaxxer.hikari.HikariConfig;
+import io.mailweir.core.Failure;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+
+/** Where the store is, and all that is particular to its kind of database. Its text holds no password. */
+public abstract sealed class Dialect permits Sqlite, Postgresql {
+    public static Dialect sqlite(Path folder) {
+        return new Sqlite(folder);
+    }
+
+    /** Reads {@code postgresql://user:secret@host/database}, or throws an IllegalArgumentException. */
+    public static Dialect postgresql(String url) {
+        return new Postgresql(url);
+    }
+
+    /** Whether other processes may use the store at the same time. */
+    public abstract boolean isShared();
+
+    /** Ends a SELECT whose rows are about to be claimed, so that two nodes take different ones. */
+    public abstract String skipLocked();
+
+    /** Finds out whether the store can be reached, and changes nothing in it. */
+    public abstract void check();
+
+    /** The folder of its migrations. */
+    abstract String name();
+
+    /** Prepares the store for this process. Closing the result gives it up again. */
+    abstract Closeable occupy() throws IOException;
+
+    abstract HikariConfig readers();
+
+    abstract HikariConfig writers();
+
+    abstract StoreException.Cause causeOf(SQLException error);
+
+    /** What to look at when the store cannot be opened. */
+    abstract String cure();
+
+    final Failure cannotOpen(Exception cause) {
+        return new Failure("cannot open " + this + ": " + Failure.describe(cause) + "; " + cure(), cause);
+    }
+}

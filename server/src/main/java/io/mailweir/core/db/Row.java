@@ -1,0 +1,67 @@
+package io.mailweir.core.db;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.mailweir.api.Term;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import org.jspecify.annotations.Nullable;
+
+/** The current row of a result. Times are stored as microseconds since 1970. */
+public final class Row {
+    /** Makes a value of a row. */
+    public interface Mapper<T> {
+        T map(Row row) throws SQLException;
+    }
+
+    private final ResultSet result;
+
+    Row(ResultSet result) {
+        this.result = result;
+    }
+
+    public long number(String column) throws SQLException {
+        return result.getLong(column);
+    }
+
+    public int integer(String column) throws SQLException {
+        return result.getInt(column);
+    }
+
+    public @Nullable Long numberOrNull(String column) throws SQLException {
+        long value = result.getLong(column);
+        return result.wasNull() ? null : value;
+    }
+
+    public boolean flag(String column) throws SQLException {
+        return result.getBoolean(column);
+    }
+
+    public String text(String column) throws SQLException {
+        return requireNonNull(textOrNull(column), column);
+    }
+
+    public @Nullable String textOrNull(String column) throws SQLException {
+        return result.getString(column);
+    }
+
+    public <T extends Enum<T> & Term> T term(String column, Class<T> vocabulary) throws SQLException {
+        return Term.of(vocabulary, text(column));
+    }
+
+    public byte[] bytes(String column) throws SQLException {
+        return requireNonNullElse(result.getBytes(column), new byte[0]);
+    }
+
+    public Instant time(String column) throws SQLException {
+        return requireNonNull(timeOrNull(column), column);
+    }
+
+    public @Nullable Instant timeOrNull(String column) throws SQLException {
+        Long micros = numberOrNull(column);
+        return micros == null ? null : Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
+    }
+}

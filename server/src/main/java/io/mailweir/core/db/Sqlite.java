@@ -1,0 +1,133 @@
+package io.mailweir.core.db;
+
+import com.zaxxer.hikari.HikariConfig;
+import io.mailweir.core.Failure;
+import io.mailweir.core.Secrets;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import org.apache.commons.io.file.PathUtils;
+
+/** One file, one process and one writer. With WAL and {@code synchronous=FULL}, a commit has reached the disk. */
+final class Sqlite extends Dialect {
+    private final Path folder;
+    private final Path file;
+
+    Sqlite(Path folder) {
+        this.folder = folder;
+        this.file = folder.resolve("mailweir.db");
+    }
+
+    @Override
+    public boolean isShared() {
+        return false;
+    }
+
+    @Override
+    public String skipLocked() {
+        return "";
+    }
+
+    @Override
+    public void check() {
+        if (Files.exists(file)) {
+            try (Connection connection = DriverManager.getConnection(url() + "?mode=rw");
+                    var statement = connection.createStatement()) {
+                statement.execute("SELECT count(*) FROM sqlite_schema");
+            } catch (SQLException e) {
+                throw cannotOpen(e);
+            }
+        }
+    }
+
+    @Override
+    String name() {
+        return "sqlite";
+    }
+
+    @Override
+    Closeable occupy() throws IOException {
+        Secrets.createFolder(folder);
+        FileChannel lock =
+                FileChannel.open(folder.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+        try {
+            if (lock.tryLock() == null) {
+                throw new Failure(
+                        "another Mailweir is using " + folder + "; stop it, or give this one its own data_dir");
+            }
+            Secrets.createFile(file, "");
+            unpackDriverHere();
+            return lock;
+        } catch (IOException | RuntimeException e) {
+            lock.close();
+            throw e;
+        }
+    }
+
+    /** The driver unpacks its library at each start. In the temporary folder, every kill would leave a copy behind. */
+    private void unpackDriverHere() throws IOException {
+        Path unpacked = Files.createDirectories(folder.resolve("native"));
+        PathUtils.cleanDirectory(unpacked);
+        System.getProperties().putIfAbsent("org.sqlite.tmpdir", unpacked.toString());
+    }
+
+    @Override
+    HikariConfig readers() {
+        HikariConfig config = connections(4);
+        config.setConnectionInitSql("PRAGMA query_only = 1");
+        return config;
+    }
+
+    @Override
+    HikariConfig writers() {
+        HikariConfig config = connections(1);
+        config.addDataSourceProperty("transaction_mode", "IMMEDIATE");
+        config.addDataSourceProperty("synchronous", "FULL");
+        config.addDataSourceProperty("fullfsync", "true"); // macOS does not flush the drive otherwise
+        config.addDataSourceProperty("cache_size", "-32000");
+        config.addDataSourceProperty("journal_size_limit", String.valueOf(64 << 20));
+        // In this order, since auto_vacuum can only be chosen while the file is empty.
+        config.setJdbcUrl(url() + "?auto_vacuum=INCREMENTAL&wal_autocheckpoint=4000");
+        config.setConnectionInitSql("PRAGMA journal_mode = WAL");
+        return config;
+    }
+
+    private HikariConfig connections(int count) {
+        var config = new HikariConfig();
+        config.setJdbcUrl(url());
+        config.setMaximumPoolSize(count);
+        config.setMaxLifetime(0);
+        config.addDataSourceProperty("busy_timeout", String.valueOf(Database.LOCK_WAIT.toMillis()));
+        config.addDataSourceProperty("jdbc.get_generated_keys", "false");
+        return config;
+    }
+
+    private String url() {
+        return "jdbc:sqlite:" + file.toUri();
+    }
+
+    @Override
+    StoreException.Cause causeOf(SQLException error) {
+        return switch (error.getErrorCode() & 0xff) {
+            case 13 -> StoreException.Cause.FULL;
+            case 1, 18, 19, 20 -> StoreException.Cause.STATEMENT; // ERROR, TOOBIG, CONSTRAINT, MISMATCH
+            default -> StoreException.Cause.UNAVAILABLE;
+        };
+    }
+
+    @Override
+    String cure() {
+        return "check data_dir and its permissions";
+    }
+
+    @Override
+    public String toString() {
+        return "SQLite at " + file;
+    }
+}

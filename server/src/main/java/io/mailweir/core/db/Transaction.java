@@ -1,0 +1,124 @@
+package io.mailweir.core.db;
+
+import io.mailweir.api.Term;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.temporal.ChronoField;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** An open transaction. Each statement is prepared once in it, however many callers share it. */
+public final class Transaction {
+    private static final int MAX_KEYS_A_STATEMENT = 500;
+
+    private final Connection connection;
+    private final Dialect dialect;
+    private final Map<String, PreparedStatement> statements = new HashMap<>();
+
+    Transaction(Connection connection, Dialect dialect) {
+        this.connection = connection;
+        this.dialect = dialect;
+    }
+
+    public Dialect dialect() {
+        return dialect;
+    }
+
+    /** Runs a statement and returns how many rows it changed. */
+    public int update(String sql, @Nullable Object... arguments) {
+        try {
+            return bind(sql, arguments).executeUpdate();
+        } catch (SQLException e) {
+            throw new StoreException(dialect, e);
+        }
+    }
+
+    /** Runs a statement once for each item, in one exchange with the server. */
+    public <T> void updateEach(String sql, Collection<T> items, Function<T, @Nullable Object[]> arguments) {
+        try {
+            PreparedStatement batch = null;
+            for (T item : items) {
+                batch = bind(sql, arguments.apply(item));
+                batch.addBatch();
+            }
+            if (batch != null) {
+                batch.executeBatch();
+            }
+        } catch (SQLException e) {
+            throw new StoreException(dialect, e);
+        }
+    }
+
+    /** The arguments of one run of {@link #updateEach}. */
+    public static @Nullable Object[] values(@Nullable Object... values) {
+        return values;
+    }
+
+    public <T> List<T> list(String sql, Row.Mapper<T> mapper, @Nullable Object... arguments) {
+        try (ResultSet result = bind(sql, arguments).executeQuery()) {
+            List<T> items = new ArrayList<>();
+            var row = new Row(result);
+            while (result.next()) {
+                items.add(mapper.map(row));
+            }
+            return items;
+        } catch (SQLException e) {
+            throw new StoreException(dialect, e);
+        }
+    }
+
+    /** Runs a query whose one parameter is a list of any length, written {@code IN (?)}. */
+    public <T> List<T> listIn(String sql, Row.Mapper<T> mapper, List<?> keys) {
+        List<T> items = new ArrayList<>();
+        for (int from = 0; from < keys.size(); from += MAX_KEYS_A_STATEMENT) {
+            List<?> some = keys.subList(from, Math.min(keys.size(), from + MAX_KEYS_A_STATEMENT));
+            items.addAll(list(sql.replace("?", "?" + ",?".repeat(some.size() - 1)), mapper, some.toArray()));
+        }
+        return items;
+    }
+
+    public <T> Optional<T> first(String sql, Row.Mapper<T> mapper, @Nullable Object... arguments) {
+        List<T> items = list(sql, mapper, arguments);
+        return items.isEmpty() ? Optional.empty() : Optional.of(items.getFirst());
+    }
+
+    /** The result of a query that gives one number, in a column named {@code n}. */
+    public long number(String sql, @Nullable Object... arguments) {
+        return list(sql, row -> row.number("n"), arguments).getFirst();
+    }
+
+    public boolean exists(String sql, @Nullable Object... arguments) {
+        return !list(sql, _ -> true, arguments).isEmpty();
+    }
+
+    private PreparedStatement bind(String sql, @Nullable Object[] arguments) throws SQLException {
+        PreparedStatement statement = statements.get(sql);
+        if (statement == null) {
+            statement = connection.prepareStatement(sql);
+            statements.put(sql, statement);
+        }
+        for (int i = 0; i < arguments.length; i++) {
+            statement.setObject(i + 1, stored(arguments[i]));
+        }
+        return statement;
+    }
+
+    private static @Nullable Object stored(@Nullable Object value) {
+        return switch (value) {
+            case null -> null;
+            case Instant time -> time.getEpochSecond() * 1_000_000 + time.get(ChronoField.MICRO_OF_SECOND);
+            case Term term -> term.id();
+            case String text -> text.replace('\0', '\uFFFD'); // PostgreSQL's text holds no NUL
+            default -> value;
+        };
+    }
+}

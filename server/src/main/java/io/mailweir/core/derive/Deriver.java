@@ -1,0 +1,206 @@
+package io.mailweir.core.derive;
+
+import static java.util.Objects.requireNonNull;
+
+import io.mailweir.core.db.Database;
+import io.mailweir.core.db.Lease;
+import io.mailweir.core.db.Transaction;
+import io.mailweir.core.events.EventLog;
+import io.mailweir.core.threads.Loop;
+import io.mailweir.core.threads.Pool;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Works the inbox off in rounds, while this node holds the lease. */
+public final class Deriver implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Deriver.class);
+
+    /** These bound a round, whose commit takes SQLite's one writer away from acceptance. */
+    static final int MAX_BATCH = 256;
+
+    private static final long MAX_BATCH_BYTES = 8 << 20;
+    private static final int SLICE = 16;
+
+    /** The pause after a small round. Work gathers meanwhile, and shares the next commit. */
+    private static final Duration GATHER = Duration.ofMillis(10);
+
+    private record Batch(long revision, List<Inbox.Entry> entries, boolean isFull) {}
+
+    private final Database database;
+    private final Clock clock;
+    private final Inbox inbox;
+    private final EventLog events;
+    private final Pool computing;
+    private final Map<String, Processor> processors;
+    private final Lease lease;
+    private final Quarantine quarantine;
+    private final Loop loop;
+    private final AtomicLong derivations = new AtomicLong();
+    private boolean leading;
+
+    public Deriver(
+            Database database, Clock clock, Inbox inbox, EventLog events, Pool computing, List<Processor> processors) {
+        this.database = database;
+        this.clock = clock;
+        this.inbox = inbox;
+        this.events = events;
+        this.computing = computing;
+        this.processors =
+                processors.stream().collect(Collectors.toUnmodifiableMap(Processor::type, processor -> processor));
+        this.lease = new Lease(database, clock, "deriver");
+        this.quarantine = new Quarantine(database, clock, inbox);
+        this.loop = new Loop("deriver", inbox.added(), Loop.POLL, this::step);
+    }
+
+    public Deriver start() {
+        loop.start();
+        quarantine.start();
+        return this;
+    }
+
+    /** How many pieces of work this node has derived since it started. */
+    public long derivations() {
+        return derivations.get();
+    }
+
+    private boolean step() throws InterruptedException {
+        if (!lead()) {
+            Thread.sleep(Loop.POLL); // mail that this node accepts is no reason to ask again at once
+            return false;
+        }
+        Batch batch = database.read(this::take);
+        if (batch.entries().isEmpty()) {
+            quarantine.inboxIsEmpty();
+            return false;
+        }
+        if (quarantine.isSearching()) {
+            runAlone(batch);
+        } else {
+            runTogether(batch);
+        }
+        return true;
+    }
+
+    /** The mark {@code in_use} outlives a deriver that did not stop in good order, and so tells of a crash. */
+    private boolean lead() {
+        boolean holds = lease.hold();
+        if (holds
+                && !leading
+                && database.write(tx -> tx.update("UPDATE engine SET in_use = 1 WHERE in_use = 0")) == 0) {
+            quarantine.search();
+        }
+        leading = holds;
+        return holds;
+    }
+
+    private Batch take(Transaction tx) {
+        long revision = tx.number("SELECT revision AS n FROM engine");
+        List<Inbox.Entry> waiting = Inbox.next(tx, quarantine.isSearching() ? 1 : MAX_BATCH);
+        int count = 0;
+        for (long bytes = 0; count < waiting.size() && bytes < MAX_BATCH_BYTES; count++) {
+            bytes += waiting.get(count).work().bytes();
+        }
+        return new Batch(revision, waiting.subList(0, count), count == MAX_BATCH || count < waiting.size());
+    }
+
+    private void runTogether(Batch batch) throws InterruptedException {
+        try {
+            run(batch);
+        } catch (RuntimeException | VirtualMachineError e) {
+            if (Quarantine.isOutage(e)) {
+                throw e;
+            }
+            LOG.error("a round failed, so its work is now done piece by piece", e);
+            quarantine.search();
+        }
+        if (!batch.isFull()) {
+            Thread.sleep(GATHER);
+        }
+    }
+
+    private void runAlone(Batch batch) {
+        Inbox.Entry entry = batch.entries().getFirst();
+        if (Quarantine.isCulprit(entry)) {
+            commit(batch, tx -> quarantine.admit(tx, entry));
+            LOG.error(
+                    "{} {} keeps failing and was set aside; see `mailweir jobs`",
+                    entry.work().type(),
+                    entry.work().ref());
+        } else if (database.write(tx -> isCurrent(tx, batch) && quarantine.countAttempt(tx, entry))) {
+            quarantine.attempt(entry, () -> run(batch));
+        }
+    }
+
+    private void run(Batch batch) {
+        List<CompletableFuture<Consumer<Round>>> preparing = slices(batch).stream()
+                .map(slice -> computing.submit(() -> processor(slice.getFirst()).prepare(slice)))
+                .toList();
+        List<Consumer<Round>> steps = preparing.stream().map(Pool::result).toList();
+        Round round = database.read(snapshot -> {
+            var fresh = new Round(snapshot);
+            steps.forEach(step -> step.accept(fresh));
+            return fresh;
+        });
+        if (commit(batch, tx -> round.write(tx, clock.instant()))) {
+            derivations.addAndGet(batch.entries().size());
+        }
+    }
+
+    /** The one commit point. Returns false when another deriver came first, and the round was thrown away. */
+    private boolean commit(Batch batch, Consumer<Transaction> results) {
+        boolean committed = database.write(tx -> {
+            if (tx.update("UPDATE engine SET revision = revision + 1, in_use = 1 WHERE revision = ?", batch.revision())
+                    == 0) {
+                return false;
+            }
+            results.accept(tx);
+            Inbox.remove(tx, batch.entries());
+            return true;
+        });
+        inbox.processed().raise();
+        events.grown().raise();
+        return committed;
+    }
+
+    private static boolean isCurrent(Transaction tx, Batch batch) {
+        return tx.update("UPDATE engine SET in_use = 1 WHERE revision = ?", batch.revision()) == 1;
+    }
+
+    private Processor processor(Work work) {
+        return requireNonNull(processors.get(work.type()), () -> "nothing processes work of the type " + work.type());
+    }
+
+    /** Short runs of work of one type, in order. */
+    private static List<List<Work>> slices(Batch batch) {
+        List<List<Work>> slices = new ArrayList<>();
+        for (Inbox.Entry entry : batch.entries()) {
+            if (slices.isEmpty()
+                    || slices.getLast().size() == SLICE
+                    || !slices.getLast().getFirst().type().equals(entry.work().type())) {
+                slices.add(new ArrayList<>());
+            }
+            slices.getLast().add(entry.work());
+        }
+        return slices;
+    }
+
+    /** Finishes the current round, and leaves the rest of the inbox to the next deriver. */
+    @Override
+    public void close() {
+        loop.close();
+        quarantine.close();
+        if (leading) {
+            database.write(tx -> tx.update("UPDATE engine SET in_use = 0"));
+            lease.release();
+        }
+    }
+}

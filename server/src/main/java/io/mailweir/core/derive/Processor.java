@@ -1,0 +1,16 @@
+package io.mailweir.core.derive;
+
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Does one type of {@link Work}, in two steps. Neither changes anything but the round, which may be thrown away. */
+public interface Processor {
+    String type();
+
+    /**
+     * The heavy step, which depends on inputs alone. It runs for several slices of a round at once.
+     *
+     * @return the light step, which reads the current state and changes it; those run one by one, in order
+     */
+    Consumer<Round> prepare(List<Work> slice);
+}

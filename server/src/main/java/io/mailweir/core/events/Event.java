@@ -1,0 +1,11 @@
+package io.mailweir.core.events;
+
+import java.time.Instant;
+
+/**
+ * An entry of the log.
+ *
+ * @param number its place in the log, from 1
+ * @param data a JSON object
+ */
+public record Event(long number, String type, Instant at, String data) {}

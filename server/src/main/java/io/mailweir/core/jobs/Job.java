@@ -1,0 +1,48 @@
+package io.mailweir.core.jobs;
+
+import io.mailweir.api.Term;
+import io.mailweir.core.db.Row;
+import java.sql.SQLException;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job that has not succeeded yet. One that has is removed.
+ *
+ * @param key unique among all jobs, so that asking twice makes one
+ * @param dueAt when it may run; while it is running, when its lease ends
+ * @param fence rises with each claim and each change by an operator
+ */
+public record Job(
+        long id,
+        String queue,
+        String key,
+        String payload,
+        State state,
+        int attempts,
+        long fence,
+        Instant createdAt,
+        Instant dueAt,
+        @Nullable String lastError) {
+
+    /** Where a job stands. */
+    public enum State implements Term {
+        WAITING,
+        RUNNING,
+        DEAD
+    }
+
+    static Job from(Row row) throws SQLException {
+        return new Job(
+                row.number("id"),
+                row.text("queue"),
+                row.text("job_key"),
+                row.text("payload"),
+                row.term("state", State.class),
+                row.integer("attempts"),
+                row.number("fence"),
+                row.time("created_at"),
+                row.time("due_at"),
+                row.textOrNull("last_error"));
+    }
+}

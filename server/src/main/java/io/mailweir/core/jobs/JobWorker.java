@@ -1,0 +1,164 @@
+package io.mailweir.core.jobs;
+
+import io.mailweir.core.Failure;
+import io.mailweir.core.db.Database;
+import io.mailweir.core.db.StoreException;
+import io.mailweir.core.db.Transaction;
+import io.mailweir.core.threads.Loop;
+import io.mailweir.core.threads.Signal;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs the jobs of one queue, a few at a time. Queues share nothing but the store, so none can hold up another. */
+public final class JobWorker implements AutoCloseable {
+    /** Does one job, on a virtual thread of its own. An exception counts as a failed attempt. */
+    public interface Handler {
+        Outcome run(Job job) throws InterruptedException;
+    }
+
+    /**
+     * How a queue is worked.
+     *
+     * @param retries the wait before each further attempt, after the last of which a job is a dead letter
+     */
+    public record Policy(int parallel, List<Duration> retries) {}
+
+    private static final Logger LOG = LoggerFactory.getLogger(JobWorker.class);
+    private static final Duration SHUTDOWN_WAIT = Duration.ofSeconds(3);
+
+    private final Database database;
+    private final Clock clock;
+    private final String queue;
+    private final Policy policy;
+    private final Handler handler;
+    private final Set<Job> running = ConcurrentHashMap.newKeySet();
+    private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
+    private final Signal wake = new Signal();
+    private final Loop loop;
+    private Instant renewedAt = Instant.EPOCH;
+
+    public JobWorker(Database database, Clock clock, String queue, Policy policy, Handler handler) {
+        this.database = database;
+        this.clock = clock;
+        this.queue = queue;
+        this.policy = policy;
+        this.handler = handler;
+        this.loop = new Loop("jobs-" + queue, wake, Loop.POLL, this::step);
+    }
+
+    public JobWorker start() {
+        loop.start();
+        return this;
+    }
+
+    /** Says that jobs were enqueued. */
+    public void wake() {
+        wake.raise();
+    }
+
+    private boolean step() {
+        Instant now = clock.instant();
+        if (running.isEmpty()) {
+            renewedAt = now;
+        } else if (Duration.between(renewedAt, now).abs().compareTo(Claims.LEASE.dividedBy(3)) > 0) {
+            database.writeShared(tx -> Claims.renew(tx, List.copyOf(running), now));
+            renewedAt = now;
+        }
+        int room = policy.parallel() - running.size();
+        if (room > 0 && database.read(tx -> Claims.anyDue(tx, queue, now))) {
+            for (Job job : database.writeShared(tx -> Claims.claim(tx, queue, room, now))) {
+                running.add(job);
+                threads.execute(() -> work(job));
+            }
+        }
+        return false;
+    }
+
+    private void work(Job job) {
+        try {
+            Outcome outcome = attempt(job);
+            Instant now = clock.instant();
+            if (database.writeShared(tx -> record(tx, job, outcome, now))) {
+                log(job, outcome);
+            }
+        } catch (InterruptedException | StoreException e) {
+            LOG.debug("job {} runs again when its lease has ended: {}", job.id(), e.toString());
+        } finally {
+            running.remove(job);
+            wake.raise();
+        }
+    }
+
+    private Outcome attempt(Job job) throws InterruptedException {
+        // One attempt more than planned, so that a single crash does not cost a job its last chance.
+        if (job.attempts() > policy.retries().size() + 2) {
+            return new Outcome.Failed("the process ended during its last attempts");
+        }
+        try {
+            return handler.run(job);
+        } catch (RuntimeException e) {
+            return new Outcome.Failed(Failure.describe(e));
+        }
+    }
+
+    private boolean record(Transaction tx, Job job, Outcome outcome, Instant now) {
+        return switch (outcome) {
+            case Outcome.Done _ -> Claims.complete(tx, job);
+            case Outcome.PauseQueue pause -> Claims.pause(tx, job, pause.reason(), now);
+            case Outcome.Failed failed
+            when isLastAttempt(job) -> Claims.fail(tx, job, Job.State.DEAD, now, failed.error());
+            case Outcome.Failed failed ->
+                Claims.fail(tx, job, Job.State.WAITING, now.plus(backoff(job, failed)), failed.error());
+        };
+    }
+
+    private boolean isLastAttempt(Job job) {
+        return job.attempts() > policy.retries().size();
+    }
+
+    /** Up to a tenth is added at random, so that jobs which failed together do not return together. */
+    private Duration backoff(Job job, Outcome.Failed failed) {
+        long planned = Math.max(
+                policy.retries().get(job.attempts() - 1).toMillis(),
+                failed.notBefore().toMillis());
+        return Duration.ofMillis(planned + ThreadLocalRandom.current().nextLong(planned / 10 + 1));
+    }
+
+    private void log(Job job, Outcome outcome) {
+        switch (outcome) {
+            case Outcome.Done _ -> {}
+            case Outcome.PauseQueue pause ->
+                LOG.warn("{} is paused: {}; `mailweir jobs resume {}` goes on", queue, pause.reason(), queue);
+            case Outcome.Failed failed
+            when isLastAttempt(job) ->
+                LOG.warn("job {} of {} is a dead letter: {}; see `mailweir jobs`", job.id(), queue, failed.error());
+            case Outcome.Failed failed ->
+                LOG.info("attempt {} at job {} of {} failed: {}", job.attempts(), job.id(), queue, failed.error());
+        }
+    }
+
+    /** Gives running jobs a moment to finish. The others run again after the next start. */
+    @Override
+    public void close() {
+        loop.close();
+        threads.shutdown();
+        try {
+            if (!threads.awaitTermination(SHUTDOWN_WAIT.toMillis(), TimeUnit.MILLISECONDS)) {
+                threads.shutdownNow();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        threads.close();
+    }
+}

@@ -1,0 +1,89 @@
+package io.mailweir.core.jobs;
+
+import io.mailweir.core.db.Transaction;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The table of jobs, for those who enqueue them and for the operator. */
+public final class Jobs {
+    /** A job to be enqueued. Its key need only be unique within its queue. */
+    public record NewJob(String key, String payload) {}
+
+    /**
+     * The state of one queue.
+     *
+     * @param outstanding the jobs that are waiting or running
+     * @param paused why it is paused, or null
+     */
+    public record QueueState(
+            long outstanding, long dead, @Nullable String paused) {}
+
+    private Jobs() {}
+
+    /** Adds the jobs whose keys are not there yet. */
+    public static void enqueue(Transaction tx, String queue, List<NewJob> jobs, Instant now) {
+        tx.updateEach("""
+                INSERT INTO jobs (queue, job_key, payload, state, created_at, due_at) VALUES (?, ?, ?, 'waiting', ?, ?)
+                ON CONFLICT DO NOTHING
+                """, jobs, job -> Transaction.values(queue, job.key(), job.payload(), now, now));
+    }
+
+    /** Adds a job that runs only if an operator retries it. */
+    public static void addDead(Transaction tx, String queue, NewJob job, String error, Instant now) {
+        enqueue(tx, queue, List.of(job), now);
+        tx.update(
+                "UPDATE jobs SET state = 'dead', last_error = ?, fence = fence + 1 WHERE queue = ? AND job_key = ?",
+                error,
+                queue,
+                job.key());
+    }
+
+    public static long outstanding(Transaction tx, String queue) {
+        return tx.number("SELECT count(*) AS n FROM jobs WHERE queue = ? AND state <> 'dead'", queue);
+    }
+
+    public static long dead(Transaction tx) {
+        return tx.number("SELECT count(*) AS n FROM jobs WHERE state = 'dead'");
+    }
+
+    public static QueueState state(Transaction tx, String queue) {
+        return new QueueState(
+                outstanding(tx, queue),
+                tx.number("SELECT count(*) AS n FROM jobs WHERE queue = ? AND state = 'dead'", queue),
+                tx.first("SELECT reason FROM paused_queues WHERE queue = ?", row -> row.text("reason"), queue)
+                        .orElse(null));
+    }
+
+    /** Jobs in the order in which they were made, in one state or in any. */
+    public static List<Job> list(Transaction tx, Job.@Nullable State state, long afterId, int limit) {
+        return state == null
+                ? tx.list("SELECT * FROM jobs WHERE id > ? ORDER BY id LIMIT ?", Job::from, afterId, limit)
+                : tx.list(
+                        "SELECT * FROM jobs WHERE state = ? AND id > ? ORDER BY id LIMIT ?",
+                        Job::from,
+                        state,
+                        afterId,
+                        limit);
+    }
+
+    /** Makes a job due now. A dead one starts its schedule again, and a running one is left to finish. */
+    public static Optional<Job> retry(Transaction tx, long id, Instant now) {
+        tx.update("""
+                UPDATE jobs SET attempts = CASE state WHEN 'dead' THEN 0 ELSE attempts END,
+                                state = 'waiting', due_at = ?, fence = fence + 1
+                WHERE id = ? AND state <> 'running'
+                """, now, id);
+        return tx.first("SELECT * FROM jobs WHERE id = ?", Job::from, id);
+    }
+
+    public static Optional<Job> drop(Transaction tx, long id) {
+        return tx.first("DELETE FROM jobs WHERE id = ? RETURNING *", Job::from, id);
+    }
+
+    /** Returns whether the queue was paused. */
+    public static boolean resume(Transaction tx, String queue) {
+        return tx.update("DELETE FROM paused_queues WHERE queue = ?", queue) > 0;
+    }
+}

@@ -1,0 +1,19 @@
+package io.mailweir.core.jobs;
+
+import java.time.Duration;
+
+/** How an attempt at a job ended. */
+public sealed interface Outcome {
+    /** It succeeded. */
+    record Done() implements Outcome {}
+
+    /** It is tried again on the queue's schedule, but no sooner than {@code notBefore} from now. */
+    record Failed(String error, Duration notBefore) implements Outcome {
+        public Failed(String error) {
+            this(error, Duration.ZERO);
+        }
+    }
+
+    /** The whole queue waits, with this job in it, until an operator resumes it. */
+    record PauseQueue(String reason) implements Outcome {}
+}

@@ -1,0 +1,147 @@
+package io.mailweir.core.mailstore;
+
+import io.mailweir.core.Failure;
+import io.mailweir.core.db.Database;
+import io.mailweir.core.db.Transaction;
+import io.mailweir.core.threads.Loop;
+import io.mailweir.core.threads.Signal;
+import java.io.InputStream;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The bytes of mail. A body is its chunks in order and then its tail, so that most mail is one row. While a body is
+ * being staged, {@code staged_at} tells when it last grew; 0 there marks one that was given up.
+ */
+public final class Bodies {
+    static final int CHUNK_BYTES = 256 << 10;
+
+    /** Longer than any transfer may take. */
+    private static final Duration ORPHANED_AFTER = Duration.ofHours(1);
+
+    private static final int CHUNKS_A_SWEEP = 8;
+    private static final int BUFFERED_BYTES_OVERALL = 32 << 20;
+
+    private final Database database;
+    private final Clock clock;
+    private final Semaphore bufferRoom = new Semaphore(BUFFERED_BYTES_OVERALL);
+    private final Signal abandoned = new Signal();
+
+    public Bodies(Database database, Clock clock) {
+        this.database = database;
+        this.clock = clock;
+    }
+
+    public Draft draft() {
+        return new Draft(this, bufferRoom);
+    }
+
+    /** Streams a message's bytes, with one short read for each chunk. */
+    public InputStream open(StoredMessage message) {
+        return open(message, database.read(tx -> piece(tx, message, 0)));
+    }
+
+    /** Like {@link #open(StoredMessage)}, with the first read made in the caller's transaction. */
+    public InputStream open(Transaction tx, StoredMessage message) {
+        return open(message, piece(tx, message, 0));
+    }
+
+    private InputStream open(StoredMessage message, byte[] first) {
+        return new BodyStream(message.size(), first, position -> database.read(tx -> piece(tx, message, position)));
+    }
+
+    private static byte[] piece(Transaction tx, StoredMessage message, long position) {
+        return tx.first(
+                        """
+                        SELECT bytes FROM body_chunks WHERE body_id = ? AND position = ?
+                        UNION ALL SELECT tail FROM bodies WHERE id = ? AND length(tail) = ?
+                        """,
+                        row -> row.bytes("bytes"),
+                        message.bodyId(),
+                        position,
+                        message.bodyId(),
+                        message.size() - position)
+                .orElseThrow(() -> new Failure("bytes of message " + message.id() + " are missing from the store"));
+    }
+
+    /** Adds a chunk to a staged body, which is created when {@code id} is null. Returns its id. */
+    long stage(@Nullable Long id, long position, byte[] chunk) {
+        return database.write(tx -> {
+            long staged = id != null
+                    ? requireStaged(
+                            id,
+                            tx.update(
+                                    "UPDATE bodies SET staged_at = ? WHERE id = ? AND staged_at > 0",
+                                    clock.instant(),
+                                    id))
+                    : tx.number("INSERT INTO bodies (staged_at) VALUES (?) RETURNING id AS n", clock.instant());
+            tx.update("INSERT INTO body_chunks (body_id, position, bytes) VALUES (?, ?, ?)", staged, position, chunk);
+            return staged;
+        });
+    }
+
+    static long publish(Transaction tx, @Nullable Long id, byte[] tail) {
+        return id != null
+                ? requireStaged(
+                        id,
+                        tx.update(
+                                "UPDATE bodies SET staged_at = NULL, tail = ? WHERE id = ? AND staged_at > 0",
+                                tail,
+                                id))
+                : tx.number("INSERT INTO bodies (tail) VALUES (?) RETURNING id AS n", tail);
+    }
+
+    private static long requireStaged(long id, int rowsChanged) {
+        if (rowsChanged == 0) {
+            throw new Failure("the start of the mail was swept away while the rest was awaited");
+        }
+        return id;
+    }
+
+    /** Leaves a body to the sweeper, unless it was published. */
+    void abandon(long id) {
+        if (database.writeShared(tx -> tx.update("UPDATE bodies SET staged_at = 0 WHERE id = ? AND staged_at > 0", id))
+                > 0) {
+            abandoned.raise();
+        }
+    }
+
+    static void abandonIfUnused(Transaction tx, long id, byte[] hash) {
+        tx.update(
+                "UPDATE bodies SET staged_at = 0 WHERE id = ? AND NOT EXISTS (SELECT 1 FROM messages WHERE hash = ? AND body_id = ?)",
+                id,
+                hash,
+                id);
+    }
+
+    /** Removes bodies that were given up or orphaned by a crash. */
+    public Loop sweeper() {
+        return new Loop("sweeper", abandoned, Duration.ofMinutes(1), this::sweep);
+    }
+
+    /** Removes a few chunks, and returns whether there were any. */
+    boolean sweep() {
+        Instant stale = clock.instant().minus(ORPHANED_AFTER);
+        Optional<Long> orphan = database.read(
+                tx -> tx.first("SELECT id FROM bodies WHERE staged_at < ? LIMIT 1", row -> row.number("id"), stale));
+        return orphan.isPresent() && database.write(tx -> sweep(tx, orphan.get(), stale));
+    }
+
+    private static boolean sweep(Transaction tx, long id, Instant stale) {
+        if (tx.update("UPDATE bodies SET staged_at = 0 WHERE id = ? AND staged_at < ?", id, stale) == 1) {
+            int removed = tx.update(
+                    "DELETE FROM body_chunks WHERE body_id = ? AND position IN (SELECT position FROM body_chunks WHERE body_id = ? LIMIT ?)",
+                    id,
+                    id,
+                    CHUNKS_A_SWEEP);
+            if (removed < CHUNKS_A_SWEEP) {
+                tx.update("DELETE FROM bodies WHERE id = ?", id);
+            }
+        }
+        return true;
+    }
+}

@@ -1,0 +1,12 @@
+package io.mailweir.core.mailstore;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The arrival of a message for one envelope recipient.
+ *
+ * @param recipient empty when the mail came without one
+ */
+public record Delivery(
+        long messageId, String recipient, @Nullable String sender, Instant receivedAt, Trace trace) {}

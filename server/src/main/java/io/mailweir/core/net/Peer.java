@@ -1,0 +1,131 @@
+package io.mailweir.core.net;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.InetSocketAddress;
+import java.nio.channels.Channels;
+import java.nio.channels.SocketChannel;
+import java.time.Duration;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLSocket;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One accepted connection. UNIX sockets have no timeouts and no socket has one for writing, so the {@link Listener}
+ * watches each peer from outside. It ends a peer's input first, which lets the session say goodbye.
+ */
+public final class Peer {
+    /** Why we ended a peer's input. */
+    public enum Interruption {
+        TIMEOUT,
+        SHUTDOWN
+    }
+
+    private static final long NOT_WAITING = Long.MAX_VALUE;
+    private static final Duration GOODBYE = Duration.ofSeconds(2);
+
+    private final SocketChannel channel;
+    private InputStream in;
+    private OutputStream out;
+    private @Nullable String tls;
+    private volatile long waitingSince = NOT_WAITING;
+    private volatile boolean busy;
+    private volatile boolean stopping;
+    private volatile @Nullable Interruption interruption;
+
+    Peer(SocketChannel channel) {
+        this.channel = channel;
+        this.in = Channels.newInputStream(channel);
+        this.out = Channels.newOutputStream(channel);
+    }
+
+    /** Reads some bytes, or returns -1 at the end. */
+    public int read(byte[] buffer, int offset, int length) throws IOException {
+        waitingSince = System.nanoTime();
+        try {
+            return interruption == null ? in.read(buffer, offset, length) : -1;
+        } finally {
+            waitingSince = NOT_WAITING;
+        }
+    }
+
+    public void write(byte[] bytes) throws IOException {
+        waitingSince = System.nanoTime();
+        try {
+            out.write(bytes);
+        } finally {
+            waitingSince = NOT_WAITING;
+        }
+    }
+
+    /** Continues in TLS, as the server. Only on TCP. */
+    public void startTls(SSLContext context) throws IOException {
+        var socket = (SSLSocket) context.getSocketFactory().createSocket(channel.socket(), null, true);
+        waitingSince = System.nanoTime();
+        socket.startHandshake();
+        waitingSince = NOT_WAITING;
+        in = socket.getInputStream();
+        out = socket.getOutputStream();
+        tls = socket.getSession().getProtocol() + " " + socket.getSession().getCipherSuite();
+    }
+
+    /** The protocol and cipher, or null in plain text. */
+    public @Nullable String tls() {
+        return tls;
+    }
+
+    /** The peer's IP address, or null on a UNIX socket. */
+    public @Nullable String address() throws IOException {
+        return channel.getRemoteAddress() instanceof InetSocketAddress remote
+                ? remote.getAddress().getHostAddress()
+                : null;
+    }
+
+    /** A busy peer is in the middle of something that a shutdown lets it finish. */
+    public void setBusy(boolean busy) {
+        this.busy = busy;
+    }
+
+    /** Whether the listener is shutting down, so that nothing new should be begun. */
+    public boolean isStopping() {
+        return stopping;
+    }
+
+    public @Nullable Interruption interruption() {
+        return interruption;
+    }
+
+    void watch(Duration idleTimeout, boolean listenerStops) {
+        stopping = listenerStops;
+        long since = waitingSince;
+        if (since == NOT_WAITING) {
+            return;
+        }
+        Duration waited = Duration.ofNanos(System.nanoTime() - since);
+        if (waited.compareTo(idleTimeout.plus(GOODBYE)) > 0) {
+            close();
+        } else if (waited.compareTo(idleTimeout) > 0) {
+            endInput(Interruption.TIMEOUT);
+        } else if (stopping && !busy) {
+            endInput(Interruption.SHUTDOWN);
+        }
+    }
+
+    private void endInput(Interruption why) {
+        interruption = why;
+        try {
+            channel.shutdownInput();
+        } catch (IOException e) {
+            close();
+        }
+    }
+
+    void close() {
+        try {
+            channel.close();
+        } catch (IOException _) {
+            // There is nobody left to tell.
+        }
+    }
+}

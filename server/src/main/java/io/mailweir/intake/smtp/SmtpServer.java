@@ -1,0 +1,55 @@
+package io.mailweir.intake.smtp;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import io.mailweir.core.net.Binding;
+import io.mailweir.core.net.Endpoint;
+import io.mailweir.core.net.Listener;
+import io.mailweir.core.net.Peer;
+import io.mailweir.core.net.ServerCertificate;
+import io.mailweir.process.pipeline.Acceptance;
+import java.io.IOException;
+import java.time.Clock;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
+
+/** What the sessions of one listener share. */
+public final class SmtpServer implements Listener.Protocol {
+    private final SmtpSettings settings;
+    private final Acceptance acceptance;
+    private final @Nullable SSLContext tls;
+
+    public SmtpServer(SmtpSettings settings, Acceptance acceptance, Clock clock) {
+        this.settings = settings;
+        this.acceptance = acceptance;
+        this.tls = tls(settings, clock);
+    }
+
+    /** What STARTTLS shows, or null where it is not offered. */
+    public static @Nullable SSLContext tls(SmtpSettings settings, Clock clock) {
+        if (settings.listen() instanceof Endpoint.Unix) {
+            return null;
+        }
+        if (settings.tls() != null) {
+            return ServerCertificate.read(
+                    settings.tls().certificate(), settings.tls().key());
+        }
+        return settings.protocol() == SmtpSettings.Protocol.SMTP
+                ? ServerCertificate.selfSigned(settings.hostname(), clock.instant())
+                : null;
+    }
+
+    public Listener listenOn(Binding binding) {
+        return new Listener(settings.protocol().id(), binding, this, settings.maxConnections(), settings.idleTimeout());
+    }
+
+    @Override
+    public void serve(Peer peer) throws IOException {
+        new Session(settings, acceptance, tls, peer).run();
+    }
+
+    @Override
+    public void refuse(Peer peer) throws IOException {
+        peer.write("421 4.3.2 Too many connections, try again later\r\n".getBytes(US_ASCII));
+    }
+}

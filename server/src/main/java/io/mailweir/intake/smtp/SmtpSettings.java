@@ -1,0 +1,31 @@
+package io.mailweir.intake.smtp;
+
+import io.mailweir.api.Term;
+import io.mailweir.core.net.Endpoint;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One listener.
+ *
+ * @param tls the certificate for STARTTLS, or null to make a self-signed one
+ */
+public record SmtpSettings(
+        Protocol protocol,
+        Endpoint listen,
+        String hostname,
+        int maxConnections,
+        int maxRecipients,
+        Duration idleTimeout,
+        @Nullable TlsFiles tls) {
+
+    /** Which of the two is spoken. */
+    public enum Protocol implements Term {
+        LMTP,
+        SMTP
+    }
+
+    /** A certificate chain and its key, in PEM. */
+    public record TlsFiles(Path certificate, Path key) {}
+}

@@ -1,0 +1,119 @@
+package io.mailweir.process.bounce;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.mailweir.core.Json;
+import io.mailweir.core.db.Database;
+import io.mailweir.core.db.Transaction;
+import io.mailweir.core.derive.Commands;
+import io.mailweir.core.mailstore.Bodies;
+import io.mailweir.core.mailstore.Messages;
+import io.mailweir.core.mailstore.StoredMessage;
+import io.mailweir.process.Address;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Answers questions about addresses, in the JSON of the API. */
+public final class AddressBook {
+    private static final int HISTORY_ENTRIES = 200;
+    private static final int MAX_RAW_BYTES = 1 << 20;
+
+    private final Database database;
+    private final Bodies bodies;
+    private final BounceSettings rules;
+    private final Clock clock;
+
+    public AddressBook(Database database, Bodies bodies, BounceSettings rules, Clock clock) {
+        this.database = database;
+        this.bodies = bodies;
+        this.rules = rules;
+        this.clock = clock;
+    }
+
+    /** One item for each address, in the same order. The raw texts are read as the stream is. */
+    public Stream<ObjectNode> lookUp(List<Address> addresses, boolean includeRaw) {
+        Map<Address, Standing> known = new HashMap<>();
+        database.read(tx -> BounceTables.standings(tx, addresses))
+                .forEach(standing -> known.put(standing.address(), standing));
+        return addresses.stream()
+                .map(address -> item(known.getOrDefault(address, Standing.unknown(address)), includeRaw));
+    }
+
+    /** The item with the address's latest bounces, disablings and resets, newest first. */
+    public ObjectNode withHistory(Address address, boolean includeRaw) {
+        record Entry(Instant at, ObjectNode view) {}
+        record Snapshot(Standing standing, List<Bounce> bounces, List<Decision> decisions) {}
+        Snapshot found = database.read(tx -> new Snapshot(
+                BounceTables.standing(tx, address),
+                BounceTables.latestBounces(tx, address, HISTORY_ENTRIES),
+                BounceTables.latestDecisions(tx, address, HISTORY_ENTRIES)));
+        ObjectNode item = item(found.standing(), includeRaw);
+        ArrayNode history = item.putArray("history");
+        Stream.concat(
+                        found.decisions().stream()
+                                .map(decision -> new Entry(
+                                        decision.at(),
+                                        Json.object()
+                                                .put("type", decision.type().id())
+                                                .putPOJO("reason", decision.reason()))),
+                        found.bounces().stream()
+                                .map(bounce -> new Entry(
+                                        bounce.receivedAt(),
+                                        Json.object()
+                                                .put("type", "bounce")
+                                                .setAll(Json.object(BounceView.of(bounce))))))
+                .sorted(Comparator.comparing(Entry::at).reversed())
+                .limit(HISTORY_ENTRIES)
+                .forEach(entry -> history.add(entry.view().put("at", entry.at().toString())));
+        return item;
+    }
+
+    /** Disabled addresses in alphabetical order. */
+    public List<Address> disabled(String after, int limit) {
+        return database.read(tx -> BounceTables.disabled(tx, after, limit));
+    }
+
+    public static long countDisabled(Transaction tx) {
+        return BounceTables.countDisabled(tx);
+    }
+
+    private ObjectNode item(Standing standing, boolean includeRaw) {
+        ObjectNode item = Json.object(AddressView.of(standing, rules, clock.instant()));
+        if (includeRaw && standing.lastBounce() != null) {
+            addRaw(item.withObjectProperty("last_bounce"), standing.lastBounce());
+        }
+        return item;
+    }
+
+    private void addRaw(ObjectNode view, Bounce bounce) {
+        Long messageId = bounce.messageId();
+        if (messageId == null) {
+            long id = requireNonNull(bounce.commandId());
+            String text = database.read(tx -> Commands.find(tx, SmtpFailure.COMMAND, id))
+                    .orElseThrow()
+                    .payload()
+                    .text();
+            view.put("raw", text).put("raw_truncated", false);
+            return;
+        }
+        StoredMessage message =
+                database.read(tx -> Messages.find(tx, messageId)).orElseThrow();
+        try (InputStream raw = bodies.open(message)) {
+            String text = new String(raw.readNBytes(MAX_RAW_BYTES), UTF_8);
+            view.put("raw", text).put("raw_truncated", message.size() > MAX_RAW_BYTES);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

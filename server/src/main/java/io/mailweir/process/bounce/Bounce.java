@@ -1,0 +1,81 @@
+package io.mailweir.process.bounce;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.mailweir.api.Blame;
+import io.mailweir.api.Kind;
+import io.mailweir.api.Recipient;
+import io.mailweir.core.derive.Commands;
+import io.mailweir.core.mailstore.StoredMessage;
+import io.mailweir.parser.MailReader;
+import io.mailweir.process.Address;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One failure or delay for one address. It comes from a mail or from a refusal that the application reported.
+ *
+ * @param source the mail's hash, or the report's id, which makes it unique for its address
+ * @param scoring whether it is of a sort that raises the score
+ */
+public record Bounce(
+        Address address,
+        String source,
+        Instant receivedAt,
+        @Nullable Long messageId,
+        @Nullable Long commandId,
+        Kind kind,
+        boolean scoring,
+        Recipient details) {
+
+    /** Only a failure on the recipient's side says something about the address. */
+    public static boolean scores(Blame blame) {
+        return blame == Blame.RECIPIENT || blame == Blame.NETWORK;
+    }
+
+    /** The bounces that a mail of this kind reports. */
+    public static List<Bounce> inMail(
+            StoredMessage message, Instant receivedAt, Kind kind, List<Recipient> recipients) {
+        List<Bounce> bounces = new ArrayList<>();
+        for (Recipient recipient : recipients) {
+            Address address = Address.of(requireNonNullElse(recipient.address(), ""));
+            if ((kind == Kind.BOUNCE || kind == Kind.DELAY) && address.isValid()) {
+                boolean scoring = kind == Kind.BOUNCE && scores(recipient.blame());
+                bounces.add(
+                        new Bounce(address, message.hash(), receivedAt, message.id(), null, kind, scoring, recipient));
+            }
+        }
+        return bounces;
+    }
+
+    /** The application vouches for a refusal, so it scores unless its words put the fault with us. */
+    static Bounce reported(Commands.Stored<SmtpFailure> report) {
+        SmtpFailure failure = report.payload();
+        Recipient details = MailReader.readRefusal(failure.address(), failure.code(), failure.text());
+        boolean scoring = (failure.code() == 450 || failure.code() >= 500)
+                && !details.blame().isOurs();
+        Kind kind = scoring || failure.code() >= 500 ? Kind.BOUNCE : Kind.DELAY;
+        return new Bounce(
+                Address.of(failure.address()),
+                "report " + report.id(),
+                report.receivedAt(),
+                null,
+                report.id(),
+                kind,
+                scoring,
+                details);
+    }
+
+    /** A real failure says more about an address than a warning does, however much newer that is. */
+    boolean supersedes(@Nullable Bounce other) {
+        return other == null
+                || Comparator.comparing((Bounce bounce) -> bounce.kind == Kind.BOUNCE)
+                                .thenComparing(Bounce::receivedAt)
+                                .thenComparing(Bounce::source)
+                                .compare(this, other)
+                        > 0;
+    }
+}

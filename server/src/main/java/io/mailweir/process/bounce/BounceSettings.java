@@ -1,0 +1,18 @@
+package io.mailweir.process.bounce;
+
+import io.mailweir.api.Reason;
+import java.time.Duration;
+import java.util.Set;
+
+/**
+ * The rules of the score.
+ *
+ * @param threshold a score above it disables the address
+ * @param window the score rises at most once in this time
+ * @param resetAfter the score returns to zero this long after it last rose
+ * @param disableAtOnce reasons that need no second bounce
+ */
+public record BounceSettings(int threshold, Duration window, Duration resetAfter, Set<Reason> disableAtOnce) {
+    public static final BounceSettings DEFAULT =
+            new BounceSettings(4, Duration.ofHours(24), Duration.ofDays(7), Set.of());
+}

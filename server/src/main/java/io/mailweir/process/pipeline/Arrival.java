@@ -1,0 +1,79 @@
+package io.mailweir.process.pipeline;
+
+import io.mailweir.core.Failure;
+import io.mailweir.core.db.StoreException;
+import io.mailweir.core.mailstore.Draft;
+import io.mailweir.core.mailstore.Envelope;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One mail on its way in. Writing to it never fails: past the size limit, or after the store has failed, bytes are
+ * dropped and {@link #commit} tells why. A protocol can so read on to the end of the mail before it answers.
+ */
+public final class Arrival implements AutoCloseable {
+    /** What the sender is to be told. */
+    public sealed interface Result {}
+
+    /** The mail is on disk, as one message in each of its mailboxes. */
+    public record Stored(List<Long> messageIds) implements Result {}
+
+    /** The mail will never be taken. */
+    public record TooLarge(long limit) implements Result {}
+
+    /** The sender has to keep the mail and try later. */
+    public record NotStored(boolean storeIsFull) implements Result {}
+
+    private static final Logger LOG = LoggerFactory.getLogger(Arrival.class);
+
+    private final Acceptance acceptance;
+    private final Draft draft;
+    private @Nullable Result refusal;
+
+    Arrival(Acceptance acceptance, Draft draft) {
+        this.acceptance = acceptance;
+        this.draft = draft;
+    }
+
+    public void write(byte[] bytes, int offset, int length) {
+        if (refusal == null && draft.size() + length > acceptance.maxMessageBytes()) {
+            refusal = new TooLarge(acceptance.maxMessageBytes());
+        }
+        if (refusal == null) {
+            try {
+                draft.write(bytes, offset, length);
+            } catch (Failure e) {
+                refusal = notStored(e);
+            }
+        }
+    }
+
+    /** Whether more bytes can change the result. */
+    public boolean isRefused() {
+        return refusal != null;
+    }
+
+    public boolean isEmpty() {
+        return refusal == null && draft.size() == 0;
+    }
+
+    public Result commit(Envelope envelope) {
+        try {
+            return refusal != null ? refusal : new Stored(acceptance.store(draft, envelope));
+        } catch (Failure e) {
+            return notStored(e);
+        }
+    }
+
+    private static NotStored notStored(Failure failure) {
+        LOG.error("a sender was told to try later: {}", failure.getMessage());
+        return new NotStored(failure instanceof StoreException store && store.reason() == StoreException.Cause.FULL);
+    }
+
+    @Override
+    public void close() {
+        draft.close();
+    }
+}

@@ -1,0 +1,11 @@
+package io.mailweir.process.pipeline;
+
+import io.mailweir.api.Kind;
+import io.mailweir.process.Address;
+import org.jspecify.annotations.Nullable;
+
+/** Which messages a list shows. A null asks nothing. */
+public record MessageFilter(
+        @Nullable String mailbox,
+        @Nullable Kind kind,
+        @Nullable Address sender) {}

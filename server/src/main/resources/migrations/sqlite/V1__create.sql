@@ -1,0 +1,177 @@
+-- Times are microseconds since 1970. Each group of tables belongs to the package that it names.
+
+-- core.db
+CREATE TABLE leases (
+    name    TEXT PRIMARY KEY,
+    holder  TEXT NOT NULL,
+    ends_at BIGINT NOT NULL
+);
+
+-- core.mailstore: inputs
+CREATE TABLE bodies (
+    id        INTEGER PRIMARY KEY AUTOINCREMENT,
+    staged_at BIGINT,
+    tail      BLOB
+);
+CREATE INDEX bodies_staged ON bodies (staged_at) WHERE staged_at IS NOT NULL;
+
+CREATE TABLE body_chunks (
+    body_id  BIGINT NOT NULL,
+    position BIGINT NOT NULL,
+    bytes    BLOB NOT NULL,
+    PRIMARY KEY (body_id, position)
+);
+
+CREATE TABLE messages (
+    id          INTEGER PRIMARY KEY AUTOINCREMENT,
+    mailbox     TEXT NOT NULL,
+    hash        BLOB NOT NULL,
+    size        BIGINT NOT NULL,
+    received_at BIGINT NOT NULL,
+    body_id     BIGINT NOT NULL,
+    UNIQUE (hash, mailbox)
+);
+CREATE INDEX messages_by_mailbox ON messages (mailbox, id);
+
+CREATE TABLE deliveries (
+    message_id  BIGINT NOT NULL,
+    recipient   TEXT NOT NULL,
+    sender      TEXT,
+    received_at BIGINT NOT NULL,
+    protocol    TEXT NOT NULL,
+    peer        TEXT,
+    greeting    TEXT,
+    tls         TEXT,
+    PRIMARY KEY (message_id, recipient)
+) WITHOUT ROWID;
+
+-- core.derive
+CREATE TABLE engine (
+    revision BIGINT NOT NULL,
+    in_use   INTEGER NOT NULL
+);
+INSERT INTO engine VALUES (0, 0);
+
+CREATE TABLE inbox (
+    id       INTEGER PRIMARY KEY,
+    type     TEXT NOT NULL,
+    ref      BIGINT NOT NULL,
+    lane     INTEGER NOT NULL,
+    rank     BIGINT NOT NULL,
+    bytes    BIGINT NOT NULL,
+    attempts INTEGER NOT NULL DEFAULT 0
+);
+CREATE INDEX inbox_order ON inbox (lane, rank, id);
+
+CREATE TABLE commands (
+    id              INTEGER PRIMARY KEY AUTOINCREMENT,
+    type            TEXT NOT NULL,
+    subject         TEXT NOT NULL,
+    payload         TEXT NOT NULL,
+    idempotency_key TEXT UNIQUE,
+    received_at     BIGINT NOT NULL,
+    applied         BOOLEAN NOT NULL DEFAULT FALSE
+);
+
+-- core.events: history
+CREATE TABLE event_log (
+    name        TEXT NOT NULL,
+    last_number BIGINT NOT NULL
+);
+INSERT INTO event_log VALUES (lower(hex(randomblob(4))), 0);
+
+CREATE TABLE events (
+    number      INTEGER PRIMARY KEY,
+    type        TEXT NOT NULL,
+    happened_at BIGINT NOT NULL,
+    subject     TEXT NOT NULL,
+    data        TEXT NOT NULL
+);
+
+-- core.jobs
+CREATE TABLE jobs (
+    id         INTEGER PRIMARY KEY AUTOINCREMENT,
+    queue      TEXT NOT NULL,
+    job_key    TEXT NOT NULL,
+    payload    TEXT NOT NULL,
+    state      TEXT NOT NULL,
+    attempts   INTEGER NOT NULL DEFAULT 0,
+    fence      BIGINT NOT NULL DEFAULT 0,
+    created_at BIGINT NOT NULL,
+    due_at     BIGINT NOT NULL,
+    last_error TEXT,
+    UNIQUE (queue, job_key)
+);
+CREATE INDEX jobs_due ON jobs (queue, due_at, id) WHERE state <> 'dead';
+CREATE INDEX jobs_dead ON jobs (queue) WHERE state = 'dead';
+
+CREATE TABLE paused_queues (
+    queue  TEXT PRIMARY KEY,
+    reason TEXT NOT NULL
+);
+
+-- process.pipeline: facts
+CREATE TABLE message_facts (
+    message_id INTEGER PRIMARY KEY,
+    kind       TEXT NOT NULL,
+    sender     TEXT,
+    bundle     TEXT NOT NULL
+);
+CREATE INDEX message_facts_by_kind ON message_facts (kind, message_id);
+CREATE INDEX message_facts_by_sender ON message_facts (sender, message_id);
+
+-- process.bounce: bounces and scores are facts; resets and disablings are history
+CREATE TABLE bounces (
+    address       TEXT NOT NULL,
+    source        TEXT NOT NULL,
+    received_at   BIGINT NOT NULL,
+    message_id    BIGINT,
+    command_id    BIGINT,
+    kind          TEXT NOT NULL,
+    scoring       BOOLEAN NOT NULL,
+    final_address TEXT,
+    status        TEXT,
+    smtp_code     INTEGER,
+    reason        TEXT NOT NULL,
+    diagnostic    TEXT,
+    rule          TEXT,
+    PRIMARY KEY (address, source)
+);
+CREATE INDEX bounces_by_time ON bounces (address, received_at);
+
+CREATE TABLE addresses (
+    address         TEXT PRIMARY KEY,
+    score           INTEGER NOT NULL,
+    rose_at         BIGINT,
+    reset_at        BIGINT,
+    disabled_at     BIGINT,
+    disabled_reason TEXT,
+    last_bounce     TEXT,
+    revision        BIGINT NOT NULL
+) WITHOUT ROWID;
+CREATE INDEX addresses_disabled ON addresses (address) WHERE disabled_at IS NOT NULL;
+
+CREATE TABLE address_decisions (
+    address    TEXT NOT NULL,
+    revision   BIGINT NOT NULL,
+    decided_at BIGINT NOT NULL,
+    type       TEXT NOT NULL,
+    reason     TEXT,
+    PRIMARY KEY (address, revision)
+) WITHOUT ROWID;
+
+-- notify
+CREATE TABLE subscriber_cursors (
+    name        TEXT PRIMARY KEY,
+    last_number BIGINT NOT NULL
+);
+
+-- access.token
+CREATE TABLE tokens (
+    id         INTEGER PRIMARY KEY AUTOINCREMENT,
+    name       TEXT NOT NULL,
+    hash       BLOB NOT NULL UNIQUE,
+    scopes     TEXT NOT NULL,
+    created_at BIGINT NOT NULL,
+    revoked_at BIGINT
+);
