@@ -94,6 +94,10 @@
           <configuration>
             <argLine>--enable-native-access=ALL-UNNAMED</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+            <redirectTestOutputToFile>true</redirectTestOutputToFile>
+            <properties>
+              <configurationParameters>junit.jupiter.execution.timeout.default = 5m</configurationParameters>
+            </properties>
           </configuration>
         </plugin>
         <plugin>

@@ -3,6 +3,7 @@ package io.mailweir.core.db;
 import io.mailweir.core.Failure;
 import java.io.Closeable;
 import java.io.IOException;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.function.Function;
 
@@ -36,7 +37,7 @@ public final class Database implements AutoCloseable {
             }
         } catch (Failure e) {
             throw e;
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException | SQLException | RuntimeException e) {
             throw dialect.cannotOpen(e);
         }
     }

@@ -31,7 +31,7 @@ public abstract sealed class Dialect permits Sqlite, Postgresql {
     abstract String name();
 
     /** Prepares the store for this process. Closing the result gives it up again. */
-    abstract Closeable occupy() throws IOException;
+    abstract Closeable occupy() throws IOException, SQLException;
 
     abstract HikariConfig readers();
 

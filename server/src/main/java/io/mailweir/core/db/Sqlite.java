@@ -52,7 +52,7 @@ final class Sqlite extends Dialect {
     }
 
     @Override
-    Closeable occupy() throws IOException {
+    Closeable occupy() throws IOException, SQLException {
         Secrets.createFolder(folder);
         FileChannel lock =
                 FileChannel.open(folder.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
@@ -63,10 +63,22 @@ final class Sqlite extends Dialect {
             }
             Secrets.createFile(file, "");
             unpackDriverHere();
+            format();
             return lock;
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException | SQLException | RuntimeException e) {
             lock.close();
             throw e;
+        }
+    }
+
+    /** Both settings stay with the file. Giving space back to the disk can be chosen only while the file is empty. */
+    private void format() throws IOException, SQLException {
+        try (Connection connection = DriverManager.getConnection(url());
+                var statement = connection.createStatement()) {
+            if (Files.size(file) == 0) {
+                statement.execute("PRAGMA auto_vacuum = INCREMENTAL");
+            }
+            statement.execute("PRAGMA journal_mode = WAL");
         }
     }
 
@@ -92,9 +104,7 @@ final class Sqlite extends Dialect {
         config.addDataSourceProperty("fullfsync", "true"); // macOS does not flush the drive otherwise
         config.addDataSourceProperty("cache_size", "-32000");
         config.addDataSourceProperty("journal_size_limit", String.valueOf(64 << 20));
-        // In this order, since auto_vacuum can only be chosen while the file is empty.
-        config.setJdbcUrl(url() + "?auto_vacuum=INCREMENTAL&wal_autocheckpoint=4000");
-        config.setConnectionInitSql("PRAGMA journal_mode = WAL");
+        config.setConnectionInitSql("PRAGMA wal_autocheckpoint = 4000");
         return config;
     }
 

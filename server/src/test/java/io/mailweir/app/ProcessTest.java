@@ -1,0 +1,154 @@
+package io.mailweir.app;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.mailweir.core.net.Endpoint;
+import io.mailweir.testing.Application;
+import io.mailweir.testing.Eventually;
+import io.mailweir.testing.Http;
+import io.mailweir.testing.Mails;
+import io.mailweir.testing.MailweirProcess;
+import io.mailweir.testing.SmtpClient;
+import io.mailweir.testing.StoreTest;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+
+/** What only a real process shows: signals, kills and the size of the heap. */
+class ProcessTest extends StoreTest {
+    private MailweirProcess serve(String toml) throws IOException {
+        return closing(new MailweirProcess(folder, environment, toml));
+    }
+
+    @Test
+    void killedUnderLoadItLosesNoAcknowledgedMailAndNoEvent() throws Exception {
+        Application app = closing(new Application());
+        String toml = "bounces.threshold = 0\n" + app.toml("app") + "events = ['address.disabled']";
+        Map<String, String> acknowledged = new ConcurrentHashMap<>();
+        for (int target : List.of(150, 400, 700)) {
+            MailweirProcess process = serve(toml);
+            Endpoint lmtp = process.endpoint("lmtp");
+            try (var senders = Executors.newVirtualThreadPerTaskExecutor()) {
+                IntStream.range(0, 10).forEach(_ -> senders.execute(() -> sendUntilKilled(lmtp, acknowledged)));
+                try (process) {
+                    Eventually.holds(() -> assertThat(acknowledged.size()).isGreaterThan(target));
+                }
+            }
+        }
+
+        Http http = closing(new Http(serve(toml).endpoint("http")));
+        http.awaitIdle();
+        acknowledged.forEach(
+                (id, mail) -> assertThat(http.raw(id)).asString(UTF_8).isEqualTo(mail));
+        List<JsonNode> events = http.all("/v1/events?limit=1000&");
+        long stored = http.status("messages");
+        assertThat(events.stream().map(event -> event.get("sequence").asLong()))
+                .isEqualTo(LongStream.rangeClosed(1, 3 * stored).boxed().toList());
+        assertThat(events)
+                .filteredOn(event -> event.get("type").asString().equals("message.received"))
+                .extracting(event -> event.at("/data/id").asString())
+                .doesNotHaveDuplicates()
+                .containsAll(acknowledged.keySet());
+        Eventually.holds(() -> assertThat(app.calls().stream()
+                        .map(Application.Call::id)
+                        .distinct()
+                        .count())
+                .isEqualTo(stored));
+    }
+
+    private static void sendUntilKilled(Endpoint lmtp, Map<String, String> acknowledged) {
+        try (SmtpClient client = SmtpClient.greeted(lmtp, "LHLO")) {
+            for (int i = 0; i < 2_000; i++) {
+                String mail = Mails.userUnknown(UUID.randomUUID() + "@people.example");
+                acknowledged.put(
+                        client.send("", "bounces@app.example", mail).replace("250 2.0.0 Stored as ", ""), mail);
+            }
+        } catch (IOException _) {
+            // The kill.
+        }
+    }
+
+    @Test
+    void sigtermFinishesTheMailThatIsInFlight() throws Exception {
+        MailweirProcess process = serve("");
+        Endpoint lmtp = process.endpoint("lmtp");
+        SmtpClient idle = closing(SmtpClient.greeted(lmtp, "LHLO"));
+        SmtpClient busy = closing(SmtpClient.greeted(lmtp, "LHLO"))
+                .begin("", "a@app.example")
+                .write("Subject: half");
+        process.terminate();
+        idle.expect("421 4.3.2").expectClosed();
+        assertThat(lmtp.answers()).isFalse();
+        busy.write(" and half\r\n\r\n.\r\n").expect("250 2.0.0 Stored", "421 4.3.2");
+
+        assertThat(process.exitStatus()).isZero();
+        assertThat(sql("SELECT count(*) FROM messages")).isEqualTo(1);
+        assertThat(sql("SELECT in_use FROM engine")).isZero();
+        assertThat(process.log()).doesNotContain("WARN", "ERROR", Http.ADMIN_TOKEN, "pass%40word", "pass@word");
+    }
+
+    @Test
+    void tenMailsOfFiftyMegabytesAtOnceFitTheHeap() throws Exception {
+        Application app = closing(new Application());
+        MailweirProcess process = serve(app.toml("app"));
+        Endpoint lmtp = process.endpoint("lmtp");
+        Http http = closing(new Http(process.endpoint("http")));
+        byte[] rest = Mails.ofSize((50 << 20) - 10).getBytes(UTF_8);
+        List<Callable<String>> sends = IntStream.range(0, 10)
+                .<Callable<String>>mapToObj(i -> () -> {
+                    try (SmtpClient client = SmtpClient.greeted(lmtp, "LHLO")) {
+                        client.begin("", "a@app.example")
+                                .write("X-Num: " + i + "\r\n")
+                                .write(rest)
+                                .write(".\r\n");
+                        return http.get("/v1/messages/" + client.reply().replace("250 2.0.0 Stored as ", ""))
+                                .get("size")
+                                .asString();
+                    }
+                })
+                .toList();
+        try (var threads = Executors.newVirtualThreadPerTaskExecutor()) {
+            assertThat(threads.invokeAll(sends)).extracting(Future::resultNow).containsOnly("52428800");
+        }
+        assertThat(app.awaitCalls(10))
+                .allMatch(call -> call.event().at("/data/truncated").asBoolean());
+        byte[] raw = http.raw("10");
+        assertThat(Arrays.equals(raw, 10, raw.length, rest, 0, rest.length)).isTrue();
+    }
+
+    @Test
+    void aPortInUseIsOneLine() throws Exception {
+        ServerSocket taken = closing(new ServerSocket(0, 1, InetAddress.ofLiteral("127.0.0.1")));
+        environment.put("MAILWEIR_HTTP_LISTEN", "127.0.0.1:" + taken.getLocalPort());
+        MailweirProcess process = serve("");
+        assertThat(process.exitStatus()).isEqualTo(1);
+        assertThat(process.log()).hasLineCount(1).contains("" + taken.getLocalPort(), "in use", "http.listen");
+    }
+
+    @Test
+    void aSecondProcessIsRefusedOnSqliteAndHelpsOnPostgresql() throws Exception {
+        Http first = closing(new Http(serve("").endpoint("http")));
+        MailweirProcess second = serve("");
+        if (store == Store.SQLITE) {
+            assertThat(second.exitStatus()).isEqualTo(1);
+            assertThat(second.log()).hasLineCount(1).contains("another Mailweir", "data_dir");
+        } else {
+            closing(new Http(second.endpoint("http")))
+                    .post("/v1/smtp-failures", Map.of("address", "ann@people.example", "code", 550));
+            assertThat(first.address("ann@people.example").get("score").asInt()).isEqualTo(1);
+        }
+    }
+}

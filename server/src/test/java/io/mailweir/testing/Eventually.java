@@ -1,0 +1,20 @@
+package io.mailweir.testing;
+
+import java.time.Duration;
+import org.awaitility.Awaitility;
+import org.awaitility.core.ThrowingRunnable;
+
+/** Waits for what another thread or process does. The limit only keeps a broken test from hanging. */
+public final class Eventually {
+    private Eventually() {}
+
+    public static void holds(ThrowingRunnable assertion) {
+        Awaitility.await()
+                .atMost(Duration.ofSeconds(90))
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(20))
+                .dontCatchUncaughtExceptions()
+                .ignoreExceptions()
+                .untilAsserted(assertion);
+    }
+}

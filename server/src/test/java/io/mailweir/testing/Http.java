@@ -1,0 +1,101 @@
+package io.mailweir.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.mailweir.client.ApiClient;
+import io.mailweir.core.net.Endpoint;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.util.ArrayList;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Calls the API as any program would, without our own client. */
+public final class Http implements AutoCloseable {
+    public static final String ADMIN_TOKEN = "admin-token-for-tests";
+
+    private final HttpClient client = HttpClient.newHttpClient();
+    private final Endpoint endpoint;
+
+    public Http(Endpoint endpoint) {
+        this.endpoint = endpoint;
+    }
+
+    public HttpResponse<byte[]> send(
+            String token, String method, String path, HttpRequest.BodyPublisher body, String... headers) {
+        var request = HttpRequest.newBuilder(URI.create("http://" + endpoint + path))
+                .version(HttpClient.Version.HTTP_1_1)
+                .method(method, body);
+        if (token != null) {
+            request.header("Authorization", "Bearer " + token);
+        }
+        if (headers.length > 0) {
+            request.headers(headers);
+        }
+        return client.sendAsync(request.build(), HttpResponse.BodyHandlers.ofByteArray())
+                .join();
+    }
+
+    public HttpResponse<byte[]> send(String method, String path, String body, String... headers) {
+        return send(ADMIN_TOKEN, method, path, HttpRequest.BodyPublishers.ofString(body), headers);
+    }
+
+    public static JsonNode json(HttpResponse<byte[]> response, int status) {
+        String body = new String(response.body(), UTF_8);
+        assertThat(response.statusCode()).as(body).isEqualTo(status);
+        return JsonMapper.shared().readTree(body);
+    }
+
+    public JsonNode get(String path) {
+        return json(send("GET", path, ""), 200);
+    }
+
+    public JsonNode post(String path, Object body) {
+        return json(send("POST", path, JsonMapper.shared().writeValueAsString(body)), 200);
+    }
+
+    public byte[] raw(String id) {
+        HttpResponse<byte[]> response = send("GET", "/v1/messages/" + id + "/raw", "");
+        assertThat(response.statusCode()).isEqualTo(200);
+        return response.body();
+    }
+
+    /** Every item of a list. The path ends in ? or an ampersand. */
+    public List<JsonNode> all(String path) {
+        List<JsonNode> items = new ArrayList<>();
+        for (String cursor = ""; cursor != null; ) {
+            JsonNode page = get(path + "cursor=" + cursor);
+            page.get("items").forEach(items::add);
+            cursor = page.get("next").stringValue(null);
+        }
+        return items;
+    }
+
+    public List<JsonNode> events(String type) {
+        return all("/v1/events?").stream()
+                .filter(event -> event.get("type").asString().equals(type))
+                .toList();
+    }
+
+    public JsonNode address(String address) {
+        return get("/v1/addresses/" + ApiClient.encode(address));
+    }
+
+    public long status(String field) {
+        return get("/v1/status").get(field).asLong();
+    }
+
+    public void awaitIdle() {
+        Eventually.holds(
+                () -> assertThat(get("/v1/status").get("idle").asBoolean()).isTrue());
+    }
+
+    @Override
+    public void close() {
+        client.shutdownNow();
+    }
+}

@@ -1,0 +1,64 @@
+package io.mailweir.testing;
+
+import java.util.UUID;
+
+/** Makes mail for tests. No two have the same bytes. */
+public final class Mails {
+    private Mails() {}
+
+    public static String plain(String subject) {
+        return crlf("""
+                From: Writer <writer@people.example>
+                To: support@app.example
+                Subject: %s
+                Date: Mon, 5 Jan 2026 10:30:00 +0100
+                Message-ID: <%s@people.example>
+
+                Hello.
+                """.formatted(subject, UUID.randomUUID()));
+    }
+
+    /** A mail of exactly this many bytes. */
+    public static String ofSize(int bytes) {
+        var mail = new StringBuilder(plain("large"));
+        while (mail.length() < bytes) {
+            mail.append(mail.length()).append(" is where this line begins, so no two lines of this mail are alike\r\n");
+        }
+        return mail.substring(0, bytes - 3) + "x\r\n";
+    }
+
+    public static String userUnknown(String address) {
+        return report(address, "failed", "5.1.1", "550 5.1.1 no such user");
+    }
+
+    public static String report(String address, String action, String status, String diagnostic) {
+        return crlf("""
+                From: MAILER-DAEMON@mail.app.example
+                To: bounces@app.example
+                Subject: Delivery report
+                Message-ID: <%s@mail.app.example>
+                Content-Type: multipart/report; report-type=delivery-status; boundary=b
+
+                --b
+                Content-Type: message/delivery-status
+
+                Reporting-MTA: dns; mail.app.example
+
+                Final-Recipient: rfc822; %s
+                Action: %s
+                Status: %s
+                Diagnostic-Code: smtp; %s
+
+                --b
+                Content-Type: text/rfc822-headers
+
+                Message-ID: <original@app.example>
+
+                --b--
+                """.formatted(UUID.randomUUID(), address, action, status, diagnostic));
+    }
+
+    public static String crlf(String text) {
+        return text.replace("\n", "\r\n");
+    }
+}

@@ -1,0 +1,66 @@
+package io.mailweir.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import org.junit.jupiter.api.Assumptions;
+
+/** Real programs that tests need, and what happens where one cannot be had. */
+public final class Programs {
+    public static final boolean ROOT = System.getProperty("user.name").equals("root");
+
+    private Programs() {}
+
+    /** Skips the test and notes the cure for scripts/test to print. With CI=true it fails instead. */
+    public static void require(boolean available, String whatAndCure) throws IOException {
+        if (!available) {
+            assertThat(System.getenv("CI"))
+                    .as("CI skips nothing, not even " + whatAndCure)
+                    .isNotEqualTo("true");
+            Files.writeString(
+                    Path.of("target/skipped.txt"),
+                    whatAndCure + "\n",
+                    StandardOpenOption.CREATE,
+                    StandardOpenOption.APPEND);
+            Assumptions.abort(whatAndCure);
+        }
+    }
+
+    /** Runs a command that must succeed, and returns its output. */
+    public static String run(List<String> command) throws IOException, InterruptedException {
+        Path output = Files.createTempFile("mailweir-test", ".log");
+        try {
+            Process process = new ProcessBuilder(command)
+                    .directory(output.getParent().toFile())
+                    .redirectErrorStream(true)
+                    .redirectOutput(output.toFile())
+                    .start();
+            int status = process.waitFor();
+            assertThat(status)
+                    .as("%s printed: %s", command, Files.readString(output))
+                    .isZero();
+            return Files.readString(output);
+        } finally {
+            Files.delete(output);
+        }
+    }
+
+    public static int freePort() throws IOException {
+        try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return socket.getLocalPort();
+        }
+    }
+
+    /** A temporary folder that a server's own user can enter. */
+    public static Path openFolder(String prefix) throws IOException {
+        return Files.setPosixFilePermissions(
+                Files.createTempDirectory(prefix), PosixFilePermissions.fromString("rwxr-xr-x"));
+    }
+}

@@ -1,0 +1,35 @@
+package io.mailweir.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.mailweir.app.Service;
+import java.io.IOException;
+
+/** A test of the whole service, which it runs in this JVM and reaches through its sockets. */
+public abstract class ServiceTest extends StoreTest {
+    protected Service service;
+    protected Http http;
+
+    /** Starts the service, or starts it again. */
+    protected void start(String toml) {
+        if (service != null) {
+            service.close();
+        }
+        service = closing(Service.start(config(toml), clock));
+        http = closing(new Http(service.endpoint("http")));
+    }
+
+    protected SmtpClient lmtp() throws IOException {
+        return closing(SmtpClient.greeted(service.endpoint("lmtp"), "LHLO"));
+    }
+
+    /** Delivers a mail by LMTP, waits until it is processed, and returns its id. */
+    protected String deliver(String mail) throws IOException {
+        try (SmtpClient client = lmtp()) {
+            String reply = client.send("", "bounces@app.example", mail);
+            assertThat(reply).startsWith("250 ");
+            http.awaitIdle();
+            return reply.substring(reply.lastIndexOf(' ') + 1);
+        }
+    }
+}
