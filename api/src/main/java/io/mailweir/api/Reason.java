@@ -28,6 +28,7 @@ public enum Reason implements Term {
     VIRUS(Blame.CONTENT),
     TOO_LARGE(Blame.CONTENT),
     CONTENT_REJECTED(Blame.CONTENT),
+    UNSUBSCRIBED(Blame.CONTENT),
 
     SYSTEM_ERROR(Blame.UNKNOWN),
     UNKNOWN(Blame.UNKNOWN);

@@ -3,14 +3,16 @@ package io.mailweir.parser;
 import io.mailweir.api.Mail;
 import io.mailweir.api.Recipient;
 import io.mailweir.parser.mime.Message;
-import io.mailweir.parser.notice.Diagnosis;
-import io.mailweir.parser.notice.Notice;
+import io.mailweir.parser.notice.NoticeReader;
+import io.mailweir.parser.wording.Wording;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 
 /** Reads one mail. Safe to call from any number of threads. */
 public final class MailReader {
+    private static final NoticeReader NOTICES = new NoticeReader(new Wording(Wording.standardLines()));
+
     private MailReader() {}
 
     /**
@@ -21,7 +23,7 @@ public final class MailReader {
      */
     public static Mail read(InputStream raw) throws IOException {
         Message message = Message.read(raw);
-        return new ReadMail(message, Notice.of(message));
+        return new ReadMail(message, NOTICES.read(message));
     }
 
     /**
@@ -35,6 +37,6 @@ public final class MailReader {
 
     /** Reads an SMTP server's refusal of {@code address}, by the rules that read a bounce's diagnostic. */
     public static Recipient readRefusal(String address, int code, String text) {
-        return Diagnosis.of(code, text).about(address, null);
+        return NOTICES.readRefusal(address, code, text);
     }
 }

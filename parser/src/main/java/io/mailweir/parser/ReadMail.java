@@ -12,6 +12,7 @@ import io.mailweir.parser.notice.Notice;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A message and what it was found to be. Fields are decoded when they are asked for. */
@@ -113,6 +114,7 @@ final class ReadMail implements Mail {
 
     @Override
     public List<String> problems() {
-        return message.problems();
+        return Stream.concat(message.problems().stream(), notice.problems().stream())
+                .toList();
     }
 }

@@ -3,8 +3,11 @@ package io.mailweir.parser.mime;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.util.Base64;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.james.mime4j.codec.DecodeMonitor;
 import org.apache.james.mime4j.codec.DecoderUtil;
@@ -40,9 +43,27 @@ public final class Charsets {
     private static final Pattern WORD_LABEL =
             Pattern.compile("=\\?([\\w.:-]{1,40}+)(?:\\*[\\w-]{1,20}+)?+\\?(?=[bBqQ]\\?)");
 
+    private static final Pattern UTF_7_RUN = Pattern.compile("\\+([A-Za-z0-9+/]*+)-?+");
+
     private Charsets() {}
 
-    static Charset named(@Nullable String label) {
+    static String decode(byte[] bytes, @Nullable String label) {
+        String text = new String(bytes, named(label));
+        return label != null && label.toLowerCase(Locale.ROOT).endsWith("utf-7") ? decodeUtf7(text) : text;
+    }
+
+    /** The JDK lacks UTF-7 (RFC 2152), in which Microsoft's servers write their notices. */
+    private static String decodeUtf7(String ascii) {
+        return UTF_7_RUN.matcher(ascii).replaceAll(run -> {
+            String digits = run.group(1);
+            byte[] bytes = Base64.getDecoder().decode(digits.length() % 4 == 1 ? digits + "A" : digits);
+            return digits.isEmpty()
+                    ? "+"
+                    : Matcher.quoteReplacement(new String(bytes, 0, bytes.length & ~1, StandardCharsets.UTF_16BE));
+        });
+    }
+
+    private static Charset named(@Nullable String label) {
         if (label == null || label.isBlank()) {
             return UTF_8;
         }

@@ -1,14 +1,16 @@
 package io.mailweir.parser.mime;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
-import org.apache.james.mime4j.codec.DecodeMonitor;
 import org.apache.james.mime4j.dom.address.Mailbox;
-import org.apache.james.mime4j.field.DateTimeFieldLenientImpl;
 import org.apache.james.mime4j.field.address.LenientAddressParser;
-import org.apache.james.mime4j.stream.RawField;
+import org.apache.james.mime4j.stream.ParserCursor;
+import org.apache.james.mime4j.util.ByteSequence;
+import org.apache.james.mime4j.util.ContentUtil;
 import org.jspecify.annotations.Nullable;
 
 /** The fields of a mail or of one of its parts. Names are asked for in lower case. */
@@ -60,8 +62,11 @@ public final class Header {
     public List<String> addresses(String name) {
         List<String> addresses = new ArrayList<>();
         for (String value : all(name)) {
+            // Given a string, mime4j counts its characters for bytes, and cuts a field that is not ASCII short.
+            ByteSequence bytes = ContentUtil.encode(UTF_8, value);
+            var all = new ParserCursor(0, bytes.length());
             for (Mailbox mailbox :
-                    LenientAddressParser.DEFAULT.parseAddressList(value).flatten()) {
+                    LenientAddressParser.DEFAULT.parseAddressList(bytes, all).flatten()) {
                 if (!mailbox.getLocalPart().isEmpty()) {
                     addresses.add(mailbox.getAddress());
                 }
@@ -94,12 +99,6 @@ public final class Header {
 
     public @Nullable Instant date() {
         String value = first("date");
-        if (value == null) {
-            return null;
-        }
-        var date = DateTimeFieldLenientImpl.PARSER
-                .parse(new RawField("Date", value), DecodeMonitor.SILENT)
-                .getDate();
-        return date == null ? null : date.toInstant();
+        return value == null ? null : Dates.parse(value);
     }
 }

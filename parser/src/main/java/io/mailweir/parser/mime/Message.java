@@ -1,8 +1,12 @@
 package io.mailweir.parser.mime;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -11,12 +15,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * A mail's header and the leaves of its MIME tree, in order.
  *
+ * @param preamble the text before the first part, which mail programs do not show
  * @param problems what kept it from being read whole
  */
-public record Message(Header header, List<Part> parts, List<String> problems) {
+public record Message(Header header, String preamble, List<Part> parts, List<String> problems) {
     private static final int MAX_TEXT_BYTES = 8 << 20;
-    private static final int MAX_ATTACHED_BYTES = 2 << 20;
-    private static final int MAX_BYTES_OF_ONE_ATTACHED = 1 << 20;
+    private static final int MAX_ATTACHED_BYTES = 8 << 20;
+    private static final int MAX_BYTES_OF_ONE_ATTACHED = 256 << 10;
+    private static final int MAX_REPORT_BYTES = 4 << 20;
 
     /** Keeps the text and HTML, and the start of attached mail and text, since reports come as such attachments. */
     public static Message read(InputStream raw) throws IOException {
@@ -26,7 +32,20 @@ public record Message(Header header, List<Part> parts, List<String> problems) {
         if (keeper.textWasCut) {
             problems.add("the text is longer than " + (MAX_TEXT_BYTES >> 20) + " MB, and the rest was left out");
         }
-        return new Message(walk.header(), keeper.parts, List.copyOf(problems));
+        return new Message(walk.header(), walk.preamble(), keeper.parts, List.copyOf(problems));
+    }
+
+    /** Reads a mail that stands in another's text. */
+    public static Message of(String text) {
+        return of(text.getBytes(UTF_8));
+    }
+
+    static Message of(byte[] bytes) {
+        try {
+            return read(new ByteArrayInputStream(bytes));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     public static void copyAttachment(InputStream raw, int index, OutputStream target) throws IOException {
@@ -59,7 +78,8 @@ public record Message(Header header, List<Part> parts, List<String> problems) {
             parts.add(part);
             boolean isText = !part.isAttachment();
             boolean readable = part.type().startsWith("message/") || part.type().startsWith("text/");
-            int room = isText ? textRoom : readable ? Math.min(attachedRoom, MAX_BYTES_OF_ONE_ATTACHED) : 0;
+            int most = part.type().endsWith("delivery-status") ? MAX_REPORT_BYTES : MAX_BYTES_OF_ONE_ATTACHED;
+            int room = isText ? textRoom : readable ? Math.min(attachedRoom, most) : 0;
             byte[] kept = content.readNBytes(room);
             long rest = kept.length < room ? 0 : content.transferTo(OutputStream.nullOutputStream());
             part.fill(kept, kept.length + rest);

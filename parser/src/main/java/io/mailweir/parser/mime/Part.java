@@ -1,8 +1,5 @@
 package io.mailweir.parser.mime;
 
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.Locale;
 import org.apache.james.mime4j.stream.NameValuePair;
 import org.apache.james.mime4j.stream.RawField;
@@ -20,7 +17,7 @@ public final class Part {
 
     Part(Header header, String type, @Nullable String charset) {
         this.header = header;
-        this.type = type;
+        this.type = type.split("\\s", 2)[0]; // where the semicolon before a parameter is missing
         this.charset = charset;
     }
 
@@ -38,6 +35,11 @@ public final class Part {
         return size;
     }
 
+    /** Whether more of it came than was kept. */
+    public boolean isCut() {
+        return size > content.length;
+    }
+
     public boolean isAttachment() {
         if (!type.equals("text/plain") && !type.equals("text/html")) {
             return true;
@@ -53,17 +55,13 @@ public final class Part {
 
     /** The content that was kept, as text with LF line ends. */
     public String text() {
-        String text = Charsets.withoutNul(new String(content, Charsets.named(charset)));
+        String text = Charsets.withoutNul(Charsets.decode(content, charset));
         return text.replace("\r\n", "\n").replace('\r', '\n');
     }
 
     /** The content that was kept, read as a mail of its own. */
     public Message open() {
-        try {
-            return Message.read(new ByteArrayInputStream(content));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return Message.of(content);
     }
 
     /** A parameter's value, by RFC 2231 or in the encoded words that many programs use instead. */

@@ -1,9 +1,20 @@
 package io.mailweir.parser.wording;
 
-/** A phrase that was found, from one word of the text up to another. */
-public record Match(Phrase phrase, int start, int end) {
-    /** Whether the other match is a longer phrase that holds this one, as "not over quota" holds "over quota". */
-    public boolean isInside(Match other) {
-        return other.start <= start && end <= other.end && other.end - other.start > end - start;
+import java.util.List;
+
+/**
+ * A phrase that was found.
+ *
+ * @param words those of the text that it covers; none when a status code matched alone
+ * @param wordsBefore how many words of the text precede it
+ * @param wordsAfter how many follow it
+ */
+public record Match<T>(Phrase<T> phrase, List<String> words, int wordsBefore, int wordsAfter) {
+    public T meaning() {
+        return phrase.meaning();
+    }
+
+    public Strength strength() {
+        return phrase.strength();
     }
 }

@@ -3,109 +3,115 @@ package io.mailweir.parser.wording;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.mailweir.api.Reason;
+import io.mailweir.api.Term;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
-/** The table of what mail systems say. The head of {@code wording.txt} explains its notation. */
+/** The table of what mail systems say, by where they say it. The head of {@code wording.txt} explains its notation. */
 public final class Wording {
-    private static final Pattern STATUS = Pattern.compile("[245x]\\.[0-9x]++\\.[0-9x]++");
+    private static final Pattern STATUS = Pattern.compile("[245x]\\.[0-7]\\.[0-9x]++ ?+");
 
-    /** The table that comes with the library. */
-    public static final Wording TABLE = load();
+    private final Phrases<Reason> reasons = new Phrases<>();
+    private final Phrases<Sign> sender = new Phrases<>();
+    private final Phrases<Sign> subject = new Phrases<>();
+    private final Phrases<Sign> text = new Phrases<>();
+    private final Phrases<Sign> stage = new Phrases<>();
+    private final Phrases<Sign> divider = new Phrases<>();
+    private final Phrases<Sign> beforeAddress = new Phrases<>();
 
-    private final PhraseTree tree = new PhraseTree();
-    private final List<Phrase> statuses = new ArrayList<>();
-
-    private Wording(List<String> lines) {
-        String section = "";
+    public Wording(List<String> lines) {
+        Consumer<String> section = line -> {
+            throw new IllegalArgumentException("a phrase stands before the first section: " + line);
+        };
         for (String line : lines) {
             if (line.startsWith("[")) {
-                section = line.substring(1, line.length() - 1);
+                section = section(
+                        line.substring(1, line.indexOf(':')), line.substring(line.indexOf(':') + 2, line.length() - 1));
             } else if (!line.isEmpty() && !line.startsWith("#")) {
-                add(section, line);
+                section.accept(line);
             }
         }
     }
 
-    private static Wording load() {
+    /** The lines of the table that comes with the library. */
+    public static List<String> standardLines() {
         try (InputStream table = requireNonNull(Wording.class.getResourceAsStream("wording.txt"))) {
-            return new Wording(new String(table.readAllBytes(), UTF_8)
-                    .lines()
-                    .map(String::strip)
-                    .toList());
+            return new String(table.readAllBytes(), UTF_8).lines().toList();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    /** The phrases that a text holds, in its order. */
-    public List<Match> find(String text) {
-        return tree.find(Words.of(text));
+    /** For the explanation of one recipient's failure. */
+    public Phrases<Reason> reasons() {
+        return reasons;
     }
 
-    /** The line that speaks of a status code alone. One that names it beats one that covers its class. */
-    public @Nullable Phrase forStatus(String status) {
-        Phrase best = null;
-        for (Phrase phrase : statuses) {
-            if (phrase.admits(status)
-                    && (best == null || requireNonNull(best.status()).endsWith("x"))) {
-                best = phrase;
+    /** For the name and the local part in From. */
+    public Phrases<Sign> sender() {
+        return sender;
+    }
+
+    public Phrases<Sign> subject() {
+        return subject;
+    }
+
+    /** For a notice's own text. */
+    public Phrases<Sign> text() {
+        return text;
+    }
+
+    /** For the step of SMTP at which a diagnostic says that the refusal came. */
+    public Phrases<Sign> stage() {
+        return stage;
+    }
+
+    /** For a line that may end the notice. */
+    public Phrases<Sign> divider() {
+        return divider;
+    }
+
+    /** For the words that lead up to an address. */
+    public Phrases<Sign> beforeAddress() {
+        return beforeAddress;
+    }
+
+    private Consumer<String> section(String place, String meaning) {
+        return switch (place) {
+            case "reason" -> adding(reasons, Term.of(Reason.class, meaning));
+            case "sender" -> adding(sender, Term.of(Sign.class, meaning));
+            case "subject" -> adding(subject, Term.of(Sign.class, meaning));
+            case "text" -> adding(text, Term.of(Sign.class, meaning));
+            case "stage" -> adding(stage, Term.of(Sign.class, meaning));
+            case "divider" -> adding(divider, Term.of(Sign.class, meaning));
+            case "before address" -> adding(beforeAddress, Term.of(Sign.class, meaning));
+            default -> throw new IllegalArgumentException("there is no place called " + place);
+        };
+    }
+
+    private static <T> Consumer<String> adding(Phrases<T> phrases, T meaning) {
+        return line -> {
+            Strength strength =
+                    line.startsWith("!") ? Strength.DECISIVE : line.startsWith("?") ? Strength.HINT : Strength.PLAIN;
+            String rest = strength == Strength.PLAIN ? line : line.substring(2);
+            List<String> codes = new ArrayList<>();
+            for (Matcher next = STATUS.matcher(rest); next.lookingAt(); next.reset(rest)) {
+                codes.add(next.group().strip());
+                rest = rest.substring(next.end());
             }
-        }
-        return best;
-    }
-
-    private void add(String section, String line) {
-        Strength strength =
-                line.startsWith("!") ? Strength.DECISIVE : line.startsWith("?") ? Strength.HINT : Strength.PLAIN;
-        String text = strength == Strength.PLAIN ? line : line.substring(1).strip();
-        List<String> codes = new ArrayList<>();
-        for (Matcher code = STATUS.matcher(text); code.lookingAt(); code = STATUS.matcher(text)) {
-            codes.add(code.group());
-            text = text.substring(code.end()).strip();
-        }
-        if (text.isEmpty()) {
-            codes.forEach(code -> statuses.add(new Phrase(section, strength, code, "")));
-            return;
-        }
-        for (String spelling : spellings(text)) {
-            tree.add(
-                    words(spelling),
-                    new Phrase(section, strength, codes.isEmpty() ? null : codes.getFirst(), spelling));
-        }
-    }
-
-    /** Multiplies out the choices of a line such as "no such (user|mailbox)". */
-    private static List<String> spellings(String text) {
-        int open = text.indexOf('(');
-        if (open < 0) {
-            return List.of(text);
-        }
-        int close = text.indexOf(')', open);
-        List<String> rests = spellings(text.substring(close + 1));
-        List<String> all = new ArrayList<>();
-        for (String choice : text.substring(open + 1, close).split("\\|", -1)) {
-            for (String rest : rests) {
-                all.add((text.substring(0, open) + choice + rest).replace("  ", " "));
+            if (codes.isEmpty()) {
+                phrases.add(rest, new Phrase<>(meaning, strength, null));
             }
-        }
-        return all;
-    }
-
-    private static List<String> words(String spelling) {
-        List<String> words = new ArrayList<>();
-        for (String piece : spelling.split(PhraseTree.GAP, -1)) {
-            if (!words.isEmpty()) {
-                words.add(PhraseTree.GAP);
+            for (String code : codes) {
+                phrases.add(rest, new Phrase<>(meaning, strength, code));
             }
-            words.addAll(Words.of(piece));
-        }
-        return words;
+        };
     }
 }

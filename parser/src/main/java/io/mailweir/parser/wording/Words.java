@@ -30,6 +30,11 @@ final class Words {
         return splitter.words;
     }
 
+    /** Whether a word stands for a site or an IP address. */
+    static boolean isName(String word) {
+        return word.equals("ip") || word.indexOf('.') > 0;
+    }
+
     private static String fold(String text) {
         for (int i = 0; i < text.length(); i++) {
             if (text.charAt(i) > 0x7f) {
@@ -57,7 +62,7 @@ final class Words {
                     end++;
                 }
                 end = addRun(at, end);
-            } else if ((c == '.' || c == '!' || c == '。') && endsSentence(at)) {
+            } else if (endsSentence(at) && (words.isEmpty() || !words.getLast().equals(STOP))) {
                 words.add(STOP);
             }
             at = end;
@@ -69,13 +74,20 @@ final class Words {
         return isSpaced(c) || (".@-_+='".indexOf(c) >= 0 && at + 1 < text.length() && isSpaced(text.charAt(at + 1)));
     }
 
-    /** Sendmail's "ann@example.org... User unknown" is one sentence. */
     private boolean endsSentence(int at) {
-        return (at == 0 || text.charAt(at - 1) != '.') && (at + 1 == text.length() || text.charAt(at + 1) != '.');
+        return switch (text.charAt(at)) {
+            case '!', '。' -> true;
+            // Sendmail's "ann@example.org... User unknown" is one sentence.
+            case '.' -> !text.startsWith(".", at - 1) && !text.startsWith(".", at + 1);
+            // A server's reply follows, as in "host mx.example.org: 550 Unknown user".
+            case ':' -> text.startsWith(" 5", at + 1) || text.startsWith(" 4", at + 1);
+            case '-' -> text.startsWith("---", at);
+            default -> false;
+        };
     }
 
     private int addRun(int start, int end) {
-        String run = text.substring(start, end).toLowerCase(Locale.ROOT);
+        String run = text.substring(start, end).toLowerCase(Locale.ROOT).replace("e-mail", "email");
         if (text.startsWith("://", end)) {
             return addUrl(end + 3);
         }

@@ -1,6 +1,7 @@
 package io.mailweir.app.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.mailweir.core.Failure;
 import io.mailweir.core.threads.Pool;
@@ -15,8 +16,11 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 @Command(description = "Says what each mail is. Needs no service and no database.")
 final class ParseCommand implements Callable<Integer>, MailFiles.Visitor {
@@ -44,12 +48,21 @@ final class ParseCommand implements Callable<Integer>, MailFiles.Visitor {
     @Option(names = "--json", description = "Print one JSON object a mail.")
     private boolean json;
 
+    @Option(names = "--csv", description = "Print one row a recipient, for a spreadsheet.")
+    private boolean csv;
+
+    @Spec
+    private @Nullable CommandSpec spec;
+
     ParseCommand(Terminal terminal) {
         this.terminal = terminal;
     }
 
     @Override
     public Integer call() {
+        if (json && csv) {
+            throw new ParameterException(requireNonNull(spec).commandLine(), "choose one of --json and --csv");
+        }
         try (readers) {
             for (String path : paths) {
                 if (path.equals("-")) {
@@ -80,7 +93,7 @@ final class ParseCommand implements Callable<Integer>, MailFiles.Visitor {
     }
 
     private ParseFormat format() {
-        return json ? ParseFormat.JSON : ParseFormat.TABLE;
+        return json ? ParseFormat.JSON : csv ? ParseFormat.CSV : ParseFormat.TABLE;
     }
 
     private Done read(String source, MailFiles.Content content) {

@@ -7,7 +7,9 @@ import io.mailweir.api.Kind;
 import io.mailweir.api.Mail;
 import io.mailweir.core.Json;
 import io.mailweir.process.bounce.RecipientView;
+import java.util.Arrays;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** How {@code parse} prints. Each mail is printed as it comes, so columns have fixed widths. */
@@ -24,6 +26,44 @@ enum ParseFormat {
                     mail.recipients().stream().map(RecipientView::of).toList();
             return Json.write(new Line(source, mail.kind(), mail.originalMessageId(), recipients, mail.problems()))
                     + "\n";
+        }
+    },
+
+    /** RFC 4180, with a row for each recipient. The byte-order mark tells spreadsheets that it is UTF-8. */
+    CSV {
+        @Override
+        String heading() {
+            return "\uFEFFsource,kind,original_message_id,address,final_address,status,smtp_code,reason,blame,diagnostic,rule,problems\r\n";
+        }
+
+        @Override
+        String lines(String source, Mail mail) {
+            String start = cells(source, mail.kind().id(), mail.originalMessageId()) + ",";
+            String end = "," + cells(String.join("; ", mail.problems())) + "\r\n";
+            if (mail.recipients().isEmpty()) {
+                return start + ",".repeat(7) + end;
+            }
+            return mail.recipients().stream()
+                    .map(each -> start
+                            + cells(
+                                    each.address(),
+                                    each.finalAddress(),
+                                    each.status(),
+                                    each.smtpCode(),
+                                    each.reason().id(),
+                                    each.blame().id(),
+                                    each.diagnostic(),
+                                    each.rule())
+                            + end)
+                    .collect(joining());
+        }
+
+        private static String cells(@Nullable Object... values) {
+            return Arrays.stream(values)
+                    .map(value -> value == null ? "" : Terminal.plain(value.toString()))
+                    .map(text -> FORMULA.matcher(text).replaceAll("$1'").replace("\"", "\"\""))
+                    .map(text -> text.isEmpty() ? "" : '"' + text + '"')
+                    .collect(joining(","));
         }
     },
 
@@ -58,6 +98,9 @@ enum ParseFormat {
                     + "\n";
         }
     };
+
+    /** Where a formula could begin: a cell, and after a semicolon, at which some locales split. It gets an apostrophe. */
+    private static final Pattern FORMULA = Pattern.compile("(^|;)(?=[ \"]{0,20}+[=+@-])");
 
     private record Line(
             String source,

@@ -29,6 +29,23 @@ class ParseTest {
     }
 
     @Test
+    void csvHoldsNoFormula() {
+        String mail =
+                Mails.userUnknown("ann@people.example").replace("550 5.1.1 no such user", "=1+\"2\";@x, no such user");
+        assertThat(Cli.run(Map.of(), mail, "parse", "--csv", "-").succeeded().lines())
+                .containsExactly(
+                        "\uFEFFsource,kind,original_message_id,address,final_address,status,smtp_code,reason,blame,diagnostic,rule,problems",
+                        """
+                        "'-","bounce","original@app.example","ann@people.example",,"5.1.1",,"user_unknown","recipient",\
+                        "'=1+""2"";'@x, no such user","wording: no such user",\
+                        """);
+        assertThat(Cli.run(Map.of(), "Subject: Hi\n\n", "parse", "--csv", "-").succeeded())
+                .endsWith("\"message\",,,,,,,,,,\r\n");
+        assertThat(Cli.run(Map.of(), mail, "parse", "--csv", "--json", "-").failedWith(2))
+                .contains("one of --json and --csv");
+    }
+
+    @Test
     void keepsTheOrderAndGoesOnPastAFileThatCannotBeRead() throws IOException {
         List<String> args = new ArrayList<>(List.of("parse", folder + "/missing.eml"));
         for (int i = 300; i > 0; i--) {

@@ -1,0 +1,68 @@
+package io.mailweir.parser.notice;
+
+import io.mailweir.api.Kind;
+import io.mailweir.api.Recipient;
+import io.mailweir.parser.mime.Message;
+import io.mailweir.parser.wording.Wording;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+
+/**
+ * Decides what a mail is. It asks first who wrote it, then separates the notice from the returned mail, and then
+ * believes report fields before prose.
+ */
+public final class NoticeReader {
+    private static final int MAX_RECIPIENTS = 10_000;
+
+    /** How often a notice may be wrapped in another, as gateways do. */
+    private static final int MAX_WRAPPINGS = 2;
+
+    private final Wording wording;
+
+    public NoticeReader(Wording wording) {
+        this.wording = wording;
+    }
+
+    public Notice read(Message message) {
+        return read(message, 0);
+    }
+
+    public Recipient readRefusal(String address, int code, String text) {
+        return new Diagnoser(wording).refusal(code, text).about(address, null);
+    }
+
+    private Notice read(Message message, int wrappings) {
+        Author author = Author.of(message, wording);
+        if (!author.mayBeProgram()) {
+            return Notice.NONE;
+        }
+        Layout layout = Layout.of(message, wording);
+        var context = new Context(message, author, layout, wording);
+        Finding finding = FeedbackReport.read(context)
+                .or(() -> ServiceEvent.read(context))
+                .or(() -> DeliveryReport.read(context))
+                .or(() -> Prose.read(context))
+                .orElse(Finding.NOTHING);
+        Supplier<Message> attached = layout.attached();
+        if (finding.recipients().isEmpty() && author.isMailSystem() && attached != null && wrappings < MAX_WRAPPINGS) {
+            Notice inner = read(attached.get(), wrappings + 1);
+            if (!inner.recipients().isEmpty()) {
+                return inner;
+            }
+        }
+        return finding.kind() == Kind.MESSAGE ? Notice.NONE : notice(finding, context);
+    }
+
+    private static Notice notice(Finding finding, Context context) {
+        List<String> problems = new ArrayList<>(context.layout().problems());
+        List<Recipient> recipients = finding.recipients();
+        if (recipients.size() > MAX_RECIPIENTS) {
+            problems.add("the notice names more than " + MAX_RECIPIENTS + " recipients, and the rest were left out");
+            recipients = recipients.subList(0, MAX_RECIPIENTS);
+        }
+        String originalId =
+                finding.originalMessageId() != null ? finding.originalMessageId() : context.originalMessageId();
+        return new Notice(finding.kind(), originalId, List.copyOf(recipients), List.copyOf(problems));
+    }
+}
