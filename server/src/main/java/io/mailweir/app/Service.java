@@ -100,6 +100,9 @@ public final class Service implements AutoCloseable {
                         .start())
                 .toList();
 
+        if (config.bounces().window().compareTo(config.bounces().resetAfter()) >= 0) {
+            LOG.warn("no score can pass 1, since bounces.window is not shorter than bounces.reset_after");
+        }
         var scoring = new Scoring(config.bounces(), clock);
         List<Processor> processors = new ArrayList<>(scoring.processors());
         processors.add(new MailProcessor(database, bodies, scoring));

@@ -2,6 +2,7 @@ package io.mailweir.core;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.io.EOFException;
 import java.net.ConnectException;
 import java.net.UnknownHostException;
 import java.nio.channels.ClosedChannelException;
@@ -32,6 +33,7 @@ public class Failure extends RuntimeException {
             case AccessDeniedException e -> "permission denied for " + e.getFile();
             case FileAlreadyExistsException e -> e.getFile() + " is in the way";
             case UnresolvedAddressException _, UnknownHostException _ -> "the host name is unknown";
+            case EOFException _ -> "the other side closed the connection";
             case ConnectException _ -> "the connection was refused";
             default -> requireNonNullElse(root.getMessage(), root.getClass().getSimpleName());
         };

@@ -101,6 +101,20 @@ class ProcessTest extends StoreTest {
     }
 
     @Test
+    void sigtermWaitsForAnUploadThatPauses() throws Exception {
+        MailweirProcess process = serve("");
+        SmtpClient upload = closing(new SmtpClient(process.endpoint("http")))
+                .write("POST /v1/messages HTTP/1.1\r\nHost: a\r\nAuthorization: Bearer " + Http.ADMIN_TOKEN
+                        + "\r\nExpect: 100-continue\r\nContent-Length: 13\r\n\r\n");
+        assertThat(upload.line()).startsWith("HTTP/1.1 100");
+        process.terminate();
+        Thread.sleep(2_000);
+        upload.write("Subject: late").line();
+        assertThat(upload.line()).startsWith("HTTP/1.1 202");
+        assertThat(process.exitStatus()).isZero();
+    }
+
+    @Test
     void tenMailsOfFiftyMegabytesAtOnceFitTheHeap() throws Exception {
         Application app = closing(new Application());
         MailweirProcess process = serve(app.toml("app"));

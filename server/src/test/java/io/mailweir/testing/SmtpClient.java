@@ -45,6 +45,10 @@ public final class SmtpClient implements AutoCloseable {
         return this;
     }
 
+    public String line() throws IOException {
+        return in.readLine();
+    }
+
     /** The next reply, with all its lines. */
     public String reply() throws IOException {
         String line = in.readLine();

@@ -15,10 +15,13 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.eclipse.jetty.util.Fields;
+import org.eclipse.jetty.util.UrlEncoded;
 import org.jspecify.annotations.Nullable;
 
 /** One request and its answer. */
@@ -30,8 +33,26 @@ final class Call {
 
     private final Context http;
 
+    private final Fields query = new Fields(true);
+
+    /** Decodes the query itself, since Javalin would use the body's charset and drop what it cannot decode. */
     Call(Context http) {
         this.http = http;
+        String text = requireNonNullElse(http.queryString(), "");
+        try {
+            UrlEncoded.decodeUtf8To(text, 0, text.length(), query);
+        } catch (IllegalArgumentException e) {
+            throw Problem.badRequest("the query is not percent-encoded UTF-8; write a percent sign as %25");
+        }
+    }
+
+    Set<String> queryNames() {
+        return query.getNames();
+    }
+
+    /** Every value of a query parameter, empty ones too. */
+    List<String> queries(String name) {
+        return query.getValuesOrEmpty(name);
     }
 
     Context http() {
@@ -41,7 +62,7 @@ final class Call {
     /** A query parameter, or null when it is absent or empty. */
     @Nullable
     String query(String name) {
-        String value = http.queryParam(name);
+        String value = query.getValue(name);
         return value == null || value.isEmpty() ? null : value;
     }
 

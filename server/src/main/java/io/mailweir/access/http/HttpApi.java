@@ -7,6 +7,7 @@ import io.javalin.Javalin;
 import io.javalin.compression.CompressionStrategy;
 import io.javalin.config.JavalinConfig;
 import io.javalin.http.Context;
+import io.javalin.http.HandlerType;
 import io.javalin.http.HttpResponseException;
 import io.javalin.http.HttpStatus;
 import io.mailweir.access.token.Scope;
@@ -18,12 +19,22 @@ import io.mailweir.core.net.Binding;
 import io.mailweir.core.net.Listener;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
 import org.eclipse.jetty.http.UriCompliance;
+import org.eclipse.jetty.io.EndPoint;
+import org.eclipse.jetty.server.Connector;
 import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.NetworkConnectionLimit;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.server.handler.ErrorHandler;
+import org.eclipse.jetty.util.Callback;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -33,17 +44,25 @@ public final class HttpApi implements AutoCloseable {
     private static final int MAX_CONNECTIONS = 1_000;
     private static final Duration IDLE_TIMEOUT = Duration.ofSeconds(60);
 
+    private static final Duration LAST_MOMENT = Duration.ofMillis(500);
+    private static final String PROBLEM_TYPE = "application/problem+json";
+
     private record ProblemView(String type, String title, int status, String detail) {}
 
     private final Tokens tokens;
     private final Javalin server;
+    private final Set<EndPoint> busy = ConcurrentHashMap.newKeySet();
 
     public HttpApi(Binding binding, Tokens tokens, List<Route> routes) {
         this.tokens = tokens;
         this.server = Javalin.create(config -> {
             configure(config, binding);
-            routes.forEach(
-                    route -> config.routes.addHttpHandler(route.method(), route.path(), http -> handle(route, http)));
+            for (Route route : routes) {
+                config.routes.addHttpHandler(route.method(), route.path(), http -> handle(route, http));
+                if (route.method().equals(HandlerType.GET)) {
+                    config.routes.head(route.path(), http -> handle(route, http));
+                }
+            }
             config.routes.exception(HttpResponseException.class, HttpApi::answerProblem);
             config.routes.exception(Exception.class, HttpApi::answerProblem);
         });
@@ -58,6 +77,7 @@ public final class HttpApi implements AutoCloseable {
         config.http.compressionStrategy = CompressionStrategy.NONE;
         config.jetty.modifyServer(jetty -> {
             jetty.setStopTimeout(Listener.GRACE.toMillis());
+            jetty.setErrorHandler(HttpApi::answerMalformed);
             jetty.addBean(new NetworkConnectionLimit(MAX_CONNECTIONS, jetty));
         });
         config.jetty.addConnector((jetty, http) -> {
@@ -65,6 +85,7 @@ public final class HttpApi implements AutoCloseable {
             http.setUriCompliance(UriCompliance.UNSAFE);
             var connector = new ServerConnector(jetty, new HttpConnectionFactory(http));
             connector.setIdleTimeout(IDLE_TIMEOUT.toMillis());
+            connector.setShutdownIdleTimeout(-1); // close() decides which connections may stay
             try {
                 connector.open(binding.channel());
             } catch (IOException e) {
@@ -84,13 +105,23 @@ public final class HttpApi implements AutoCloseable {
         if (route.scope() != null) {
             authorise(http, route.scope());
         }
-        if (!route.parameters().containsAll(http.queryParamMap().keySet())) {
+        var call = new Call(http);
+        if (!route.parameters().containsAll(call.queryNames())) {
             throw Problem.badRequest(
                     route.parameters().isEmpty()
                             ? "this route takes no query"
                             : "the query may hold no other names than " + String.join(", ", route.parameters()));
         }
-        route.handler().handle(new Call(http));
+        EndPoint connection = ServletContextRequest.getServletContextRequest(http.req())
+                .getConnectionMetaData()
+                .getConnection()
+                .getEndPoint();
+        busy.add(connection);
+        try {
+            route.handler().handle(call);
+        } finally {
+            busy.remove(connection);
+        }
     }
 
     private void authorise(Context http, Scope needed) {
@@ -128,14 +159,30 @@ public final class HttpApi implements AutoCloseable {
         if (status == 503) {
             http.header("Retry-After", "10");
         }
-        var view = new ProblemView(
-                "about:blank", HttpStatus.forStatus(status).getMessage(), status, requireNonNull(problem.getMessage()));
-        http.status(status).contentType("application/problem+json").result(Json.MAPPER.writeValueAsBytes(view));
+        http.status(status).contentType(PROBLEM_TYPE).result(view(status, requireNonNull(problem.getMessage())));
     }
 
-    /** Lets running requests finish. */
+    /** Answers a request that Jetty refused before it came to a route. */
+    private static boolean answerMalformed(Request request, Response response, Callback done) {
+        String cause = String.valueOf(request.getAttribute(ErrorHandler.ERROR_MESSAGE));
+        response.getHeaders().put("Content-Type", PROBLEM_TYPE);
+        response.write(true, ByteBuffer.wrap(view(response.getStatus(), "the request was refused: " + cause)), done);
+        return true;
+    }
+
+    private static byte[] view(int status, String detail) {
+        return Json.MAPPER.writeValueAsBytes(
+                new ProblemView("about:blank", HttpStatus.forStatus(status).getMessage(), status, detail));
+    }
+
+    /** Lets running requests finish, also an upload that pauses. Other connections get a moment. */
     @Override
     public void close() {
+        for (Connector connector : server.jettyServer().server().getConnectors()) {
+            connector.getConnectedEndPoints().stream()
+                    .filter(connection -> !busy.contains(connection))
+                    .forEach(connection -> connection.setIdleTimeout(LAST_MOMENT.toMillis()));
+        }
         server.stop();
     }
 }

@@ -29,14 +29,14 @@ public final class IngestRoutes {
 
     private void accept(Call call) throws IOException {
         Context http = call.http();
-        String from = http.queryParam("from");
-        List<String> to = http.queryParams("to").stream()
+        String from = call.queries("from").stream().findFirst().orElse(null);
+        List<String> to = call.queries("to").stream()
                 .flatMap(list -> list.contains("\"") ? Stream.of(list) : Stream.of(list.split(",")))
                 .map(IngestRoutes::address)
                 .filter(address -> !address.isEmpty())
                 .toList();
         var envelope = new Envelope(from == null ? null : address(from), to, new Trace("http", http.ip(), null, null));
-        if (requireNonNullElse(http.contentType(), "").startsWith("multipart/form-data")) {
+        if (requireNonNullElse(http.header("Content-Type"), "").startsWith("multipart/form-data")) {
             throw new Problem(415, "send the raw mail as the body, not as a form; with curl, use --data-binary @FILE");
         }
         boolean tooLarge = http.req().getContentLengthLong() > acceptance.maxMessageBytes();

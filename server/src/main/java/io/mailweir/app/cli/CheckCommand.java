@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.mailweir.app.config.Config;
 import io.mailweir.client.ApiClient;
+import io.mailweir.client.ApiException;
 import io.mailweir.core.Failure;
 import io.mailweir.core.net.Binding;
 import io.mailweir.core.net.Endpoint;
@@ -31,6 +32,9 @@ final class CheckCommand extends ConfiguredCommand {
     private final List<List<String>> rows = new ArrayList<>();
     private int failures;
 
+    /** Each stays bound until all are tried, so that two on one port are found out. */
+    private final List<Binding> held = new ArrayList<>();
+
     CheckCommand(Terminal terminal) {
         super(terminal);
     }
@@ -46,6 +50,9 @@ final class CheckCommand extends ConfiguredCommand {
         boolean running = isRunning(config);
         for (Map.Entry<String, Endpoint> listener : config.endpoints().entrySet()) {
             check(listener.getKey(), () -> listenable(listener.getKey(), listener.getValue(), running));
+        }
+        for (Binding binding : held) {
+            binding.close();
         }
         for (SmtpSettings receiver : config.receivers()) {
             SmtpSettings.TlsFiles tls = receiver.tls();
@@ -89,16 +96,18 @@ final class CheckCommand extends ConfiguredCommand {
                 URI.create("http://" + config.http().local()),
                 config.adminToken().read())) {
             return api.get("/v1/status").has("backlog");
+        } catch (ApiException e) {
+            return e.status() == 503; // it knows the token, and its store is down
         } catch (IOException | Failure e) {
             return false;
         }
     }
 
-    private static String listenable(String section, Endpoint endpoint, boolean running) throws IOException {
+    private String listenable(String section, Endpoint endpoint, boolean running) throws IOException {
         if (running && endpoint.answers()) {
             return endpoint + " is served";
         }
-        Binding.open(endpoint, section + ".listen").close();
+        held.add(Binding.open(endpoint, section + ".listen"));
         return endpoint + " is free";
     }
 

@@ -1,6 +1,7 @@
 package io.mailweir.app.cli;
 
 import io.mailweir.api.Kind;
+import io.mailweir.app.config.ConfigException;
 import io.mailweir.client.ApiClient;
 import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
@@ -83,6 +84,9 @@ final class MessageCommand extends RemoteCommand {
     }
 
     private static String path(String id) {
+        if (id.isBlank()) {
+            throw new ConfigException("the id is empty; `mailweir message list` shows the ids");
+        }
         return "/v1/messages/" + ApiClient.encode(id);
     }
 }

@@ -37,15 +37,29 @@ final class Section {
         List<String> valid = List.of(keys);
         for (String key : table.propertyNames()) {
             if (!valid.contains(key)) {
-                String lower = key.toLowerCase(Locale.ROOT);
-                String nearest = Collections.min(
-                        valid,
-                        Comparator.comparing(other ->
-                                LevenshteinDistance.getDefaultInstance().apply(lower, other)));
                 throw new ConfigException(source.name() + ": unknown key " + prefix + key
-                        + "; the nearest valid one is " + prefix + nearest);
+                        + "; the nearest valid one is " + prefix + nearest(key.toLowerCase(Locale.ROOT), valid));
             }
         }
+        refuseMisspeltVariables(valid.stream().map(this::variable).toList());
+    }
+
+    /** Only a near miss is refused, since Kubernetes and others set variables with our prefix too. */
+    private void refuseMisspeltVariables(List<String> valid) {
+        for (String name : source.environment().keySet()) {
+            if (name.startsWith(variable("")) && !valid.contains(name) && distance(name, nearest(name, valid)) <= 2) {
+                throw new ConfigException(
+                        "unknown variable " + name + "; the nearest valid one is " + nearest(name, valid));
+            }
+        }
+    }
+
+    private static String nearest(String word, List<String> valid) {
+        return Collections.min(valid, Comparator.comparingInt(other -> distance(word, other)));
+    }
+
+    private static int distance(String one, String other) {
+        return LevenshteinDistance.getDefaultInstance().apply(one, other);
     }
 
     Section section(String key, String... keys) {

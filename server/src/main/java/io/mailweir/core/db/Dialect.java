@@ -27,6 +27,13 @@ public abstract sealed class Dialect permits Sqlite, Postgresql {
     /** Finds out whether the store can be reached, and changes nothing in it. */
     public abstract void check();
 
+    /**
+     * Refuses bulk data before it takes the last of the disk, since removing it again needs room too.
+     *
+     * @throws StoreException when the store is nearly full
+     */
+    public void requireRoom(Transaction tx) {}
+
     /** The folder of its migrations. */
     abstract String name();
 

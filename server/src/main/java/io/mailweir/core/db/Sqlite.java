@@ -4,6 +4,7 @@ import com.zaxxer.hikari.HikariConfig;
 import io.mailweir.core.Failure;
 import io.mailweir.core.Secrets;
 import java.io.Closeable;
+import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -16,6 +17,8 @@ import org.apache.commons.io.file.PathUtils;
 
 /** One file, one process and one writer. With WAL and {@code synchronous=FULL}, a commit has reached the disk. */
 final class Sqlite extends Dialect {
+    private static final long RESERVE_BYTES = 4 << 20;
+
     private final Path folder;
     private final Path file;
 
@@ -36,13 +39,26 @@ final class Sqlite extends Dialect {
 
     @Override
     public void check() {
-        if (Files.exists(file)) {
+        if (!Files.notExists(file)) {
             try (Connection connection = DriverManager.getConnection(url() + "?mode=rw");
                     var statement = connection.createStatement()) {
                 statement.execute("SELECT count(*) FROM sqlite_schema");
             } catch (SQLException e) {
                 throw cannotOpen(e);
             }
+            if (folder.toFile().getUsableSpace() < RESERVE_BYTES) {
+                throw new Failure("the disk of " + folder + " is full; make room on it");
+            }
+        }
+    }
+
+    /** What the log holds has yet to be copied into the file, where it fills unused pages first. */
+    @Override
+    public void requireRoom(Transaction tx) {
+        long unused = tx.number("SELECT freelist_count * page_size AS n FROM pragma_freelist_count, pragma_page_size");
+        long toCopy = Math.max(0, new File(file + "-wal").length() - unused);
+        if (folder.toFile().getUsableSpace() < toCopy + RESERVE_BYTES) {
+            throw new StoreException(StoreException.Cause.FULL, "its disk has no room for large mail");
         }
     }
 

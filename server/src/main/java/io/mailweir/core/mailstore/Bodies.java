@@ -71,6 +71,7 @@ public final class Bodies {
     /** Adds a chunk to a staged body, which is created when {@code id} is null. Returns its id. */
     long stage(@Nullable Long id, long position, byte[] chunk) {
         return database.write(tx -> {
+            tx.dialect().requireRoom(tx);
             long staged = id != null
                     ? requireStaged(
                             id,

@@ -1,5 +1,7 @@
 package io.mailweir.intake.smtp;
 
+import static java.util.stream.Collectors.joining;
+
 import io.mailweir.core.mailstore.Envelope;
 import io.mailweir.core.mailstore.Trace;
 import io.mailweir.core.net.Peer;
@@ -191,7 +193,11 @@ final class Session {
     private static String replyTo(Arrival.Result result) {
         return switch (result) {
             case Arrival.Stored stored ->
-                "250 2.0.0 Stored as " + stored.messageIds().getFirst();
+                "250 2.0.0 Stored as "
+                        + stored.messageIds().stream()
+                                .limit(10)
+                                .map(String::valueOf)
+                                .collect(joining(", "));
             case Arrival.TooLarge large -> "552 5.3.4 Message too large, the limit is " + large.limit() + " bytes";
             case Arrival.NotStored failed when failed.storeIsFull() -> "452 4.3.1 The store is full, try again later";
             case Arrival.NotStored _ -> "451 4.3.0 The store failed, try again later";

@@ -210,4 +210,40 @@ class ApiTest extends ServiceTest {
         assertThat(Http.json(response, status).get("detail").asString()).contains(word);
         assertThat(response.headers().firstValue("Content-Type")).hasValue("application/problem+json");
     }
+
+    @Test
+    void theQueryIsUtf8WhateverTheBodyClaims() {
+        start("");
+        for (String charset : List.of("iso-8859-1", "unknown-8bit")) {
+            String id = Http.json(
+                            http.send(
+                                    "POST",
+                                    "/v1/messages?to=j%C3%B6rg@app.example",
+                                    Mails.plain("a"),
+                                    "Content-Type",
+                                    "message/rfc822; charset=" + charset),
+                            202)
+                    .get("id")
+                    .asString();
+            assertThat(http.get("/v1/messages/" + id).at("/envelope/to/0").asString())
+                    .isEqualTo("jörg@app.example");
+        }
+        assertThat(Http.json(http.send("GET", "/v1/messages?mailbox=%FF", ""), 400)
+                        .get("detail")
+                        .asString())
+                .contains("percent-encoded");
+    }
+
+    @Test
+    void headIsAnsweredAsGetIsAndAMalformedRequestGetsAProblem() {
+        start("");
+        assertThat(http.send(null, "HEAD", "/v1/status", HttpRequest.BodyPublishers.noBody())
+                        .statusCode())
+                .isEqualTo(401);
+        assertThat(http.send("HEAD", "/v1/messages/7", "").statusCode()).isEqualTo(404);
+        assertThat(Http.json(http.send("GET", "/v1/" + "x".repeat(20_000), ""), 414)
+                        .get("detail")
+                        .asString())
+                .contains("refused");
+    }
 }

@@ -56,6 +56,16 @@ class ConfigTest {
                 .hasMessageStartingWith("MAILWEIR_LMTP_LISTEN: ");
     }
 
+    @Test
+    void aMisspeltVariableIsRefusedAndAForeignOneIsNot() {
+        assertThatThrownBy(() -> ConfigFile.parse("", FILE, Map.of("MAILWEIR_STORE_URI", "postgresql://h/db")))
+                .hasMessageEndingWith("the nearest valid one is MAILWEIR_STORE_URL");
+        assertThat(ConfigFile.parse("", FILE, Map.of("MAILWEIR_HTTP_SERVICE_HOST", "x", "MAILWEIR_PORT", "1"))
+                        .http()
+                        .port())
+                .isEqualTo(8025);
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             bounces.treshold = 3                      | nearest valid one is bounces.threshold
@@ -65,6 +75,9 @@ class ConfigTest {
             bounces.window = 24h                      | line 1
             bounces.disable_at_once = ['spam']        | never disables
             max_message_size = '2GB'                  | up to 1GB
+            store.url = 'postgresql://u:sec/ret@h/db' | write / as %2F
+            store.url = 'postgresql://u:12/ret@h/db'  | write / as %2F
+            store.url = 'postgresql://h:99999/db'     | host or port is not valid
             http = 'x'                                | written [http]
             http.listen = '127.0.0.1:99999'           | HOST:PORT
             [mailbox]                                 | written [[mailbox]]
