@@ -46,6 +46,13 @@ class MimeTest {
     }
 
     @Test
+    void leavesABrokenEncodedWordAsItIs() {
+        assertThat(Sample.read("Subject: =?=? =?nope?q?a_$1?= b =?utf-8?x?c?=\n\n")
+                        .subject())
+                .isEqualTo("=?=? a $1 b =?utf-8?x?c?=");
+    }
+
+    @Test
     void readsUtf7() {
         assertThat(Sample.read("Content-Type: text/plain; charset=unicode-1-1-utf-7\n\nK+APY-ln +- 1")
                         .text())

@@ -3,7 +3,11 @@ package io.mailweir.parser;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mailweir.api.Mail;
+import io.mailweir.api.Reason;
 import io.mailweir.api.Recipient;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -75,5 +79,14 @@ class NoticeTest {
                 .isEqualTo("status 5.1.1");
         assertThat(MailReader.readRefusal("ann@people.example", 550, "Go away").rule())
                 .isNull();
+    }
+
+    @Test
+    void theManualListsEachReasonWithItsBlame() throws IOException {
+        String manual = Files.readString(Path.of("../docs/bounces.md"));
+        for (Reason reason : Reason.values()) {
+            assertThat(manual)
+                    .contains("| `" + reason.id() + "` | " + reason.blame().id() + " |");
+        }
     }
 }

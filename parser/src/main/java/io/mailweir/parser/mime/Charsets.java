@@ -7,6 +7,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.james.mime4j.codec.DecodeMonitor;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class Charsets {
     /** Labels that the JDK spells otherwise, or that mail programs put on a superset of the charset. */
     private static final Map<String, String> JDK_NAMES = Map.ofEntries(
+            Map.entry("utf-8", "UTF-8"),
             Map.entry("us-ascii", "UTF-8"),
             Map.entry("ascii", "UTF-8"),
             Map.entry("iso-8859-1", "windows-1252"),
@@ -39,9 +41,9 @@ public final class Charsets {
             Map.entry("x-mac-cyrillic", "x-MacCyrillic"),
             Map.entry("windows-874", "x-windows-874"));
 
-    /** The label of an encoded word, with the language that RFC 2231 section 5 allows after it. */
-    private static final Pattern WORD_LABEL =
-            Pattern.compile("=\\?([\\w.:-]{1,40}+)(?:\\*[\\w-]{1,20}+)?+\\?(?=[bBqQ]\\?)");
+    /** An encoded word, with the language that RFC 2231 section 5 allows, and the space up to a following one. */
+    private static final Pattern WORD =
+            Pattern.compile("=\\?([\\w.:-]{1,40}+)(?:\\*[\\w-]{1,20}+)?+(\\?[bBqQ]\\?[^?]*+\\?=)(?:\\s++(?==\\?))?+");
 
     private static final Pattern UTF_7_RUN = Pattern.compile("\\+([A-Za-z0-9+/]*+)-?+");
 
@@ -68,7 +70,20 @@ public final class Charsets {
             return UTF_8;
         }
         String name = label.strip().toLowerCase(Locale.ROOT);
-        return Charset.forName(JDK_NAMES.getOrDefault(name, name), UTF_8);
+        String known = JDK_NAMES.get(name);
+        return known != null ? Charset.forName(known, UTF_8) : All.BY_NAME.getOrDefault(name, UTF_8);
+    }
+
+    /** Asked for a name that it lacks, the JDK searches the class path each time. */
+    private static final class All {
+        static final Map<String, Charset> BY_NAME = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+        static {
+            Charset.availableCharsets().forEach((name, charset) -> {
+                BY_NAME.put(name, charset);
+                charset.aliases().forEach(alias -> BY_NAME.put(alias, charset));
+            });
+        }
     }
 
     /** Decodes the encoded words of RFC 2047. */
@@ -76,10 +91,10 @@ public final class Charsets {
         if (!value.contains("=?")) {
             return value;
         }
-        String relabelled = WORD_LABEL
-                .matcher(value)
-                .replaceAll(word -> "=?" + named(word.group(1)).name() + "?");
-        return withoutNul(DecoderUtil.decodeEncodedWords(relabelled, DecodeMonitor.SILENT));
+        // Word by word, since mime4j's own search takes quadratic time.
+        return withoutNul(WORD.matcher(value)
+                .replaceAll(word -> Matcher.quoteReplacement(DecoderUtil.decodeEncodedWords(
+                        "=?" + named(word.group(1)).name() + word.group(2), DecodeMonitor.SILENT))));
     }
 
     static String withoutNul(String text) {

@@ -1,5 +1,6 @@
 package io.mailweir.parser.mime;
 
+import java.util.Arrays;
 import java.util.Locale;
 import org.apache.james.mime4j.stream.NameValuePair;
 import org.apache.james.mime4j.stream.RawField;
@@ -17,7 +18,7 @@ public final class Part {
 
     Part(Header header, String type, @Nullable String charset) {
         this.header = header;
-        this.type = type.split("\\s", 2)[0]; // where the semicolon before a parameter is missing
+        this.type = type.replace('\t', ' ').split(" ", 2)[0]; // where the semicolon before a parameter is missing
         this.charset = charset;
     }
 
@@ -62,6 +63,19 @@ public final class Part {
     /** The content that was kept, read as a mail of its own. */
     public Message open() {
         return Message.of(content);
+    }
+
+    /** The header of that mail, for much less work. */
+    public Header openHeader() {
+        int end = 0;
+        while (end < content.length && !isEmptyLine(end)) {
+            end++;
+        }
+        return Message.of(end < 3 ? content : Arrays.copyOf(content, end)).header();
+    }
+
+    private boolean isEmptyLine(int at) {
+        return at > 0 && content[at - 1] == '\n' && (content[at] == '\n' || content[at] == '\r');
     }
 
     /** A parameter's value, by RFC 2231 or in the encoded words that many programs use instead. */

@@ -174,7 +174,7 @@ record Diagnoser(Wording wording) {
                 i < text.length() && (line.length() < MAX_TEXT_CHARS || Character.isLowSurrogate(text.charAt(i)));
                 i++) {
             char c = text.charAt(i);
-            if (c > ' ') {
+            if (c > ' ' && c != '\u00a0') {
                 line.append(c);
             } else if (!line.isEmpty() && line.charAt(line.length() - 1) != ' ') {
                 line.append(' ');

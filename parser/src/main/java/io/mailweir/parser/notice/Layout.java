@@ -106,12 +106,10 @@ record Layout(
 
         void attach(Part part) {
             if (!hasAttachedPart) {
-                Message mail = part.open();
+                List<Header.Field> fields = part.openHeader().fields();
                 hasAttachedPart = true;
-                attached = () -> mail;
-                returned = mail.header().fields().isEmpty()
-                        ? returned
-                        : mail.header().fields();
+                attached = part::open;
+                returned = fields.isEmpty() ? returned : fields;
                 ended |= namesAddress;
             }
         }
@@ -137,7 +135,7 @@ record Layout(
         /** Takes a block of fields or one other line, and returns where the next begins. */
         private int take(List<String> lines, int at) {
             FieldBlock block = FieldBlock.at(lines, at);
-            if (isHeader(block.header(), lines.get(at))) {
+            if (block.header().fields().size() > 1 && isHeader(block.header(), lines.get(at))) {
                 returned = block.header().fields();
                 if (!hasAttachedPart) {
                     attached = () -> Message.of(String.join("\n", lines.subList(at, lines.size())));

@@ -40,6 +40,7 @@ final class Mentions {
 
     private static final int LEAD_IN_CHARS = 60;
     private static final int MAX_LINE_CHARS = 500;
+    private static final int MAX_CHARS_IN_ALL = 4 << 20;
     private static final int MAX_PASSAGE_CHARS = 4_000;
     private static final Set<String> SYSTEM_NAMES = Set.of("postmaster", "mailer-daemon", "abuse");
 
@@ -55,6 +56,7 @@ final class Mentions {
     private final Map<String, Named> byAddress = new LinkedHashMap<>();
     private final List<Named> recipients = new ArrayList<>();
     private String introduction;
+    private int room = MAX_CHARS_IN_ALL;
 
     private Mentions(Layout layout, Header header, Wording wording) {
         this.text = layout.text();
@@ -79,13 +81,17 @@ final class Mentions {
         return recipients;
     }
 
-    /** What the notice says about an address: its own passages, then what it says of all. */
+    /**
+     * What the notice says about an address: its own passages, then what it says of all. The same long text could
+     * otherwise be weighed for each of thousands, so only so much is handed out in all.
+     */
     List<String> about(@Nullable String address) {
         Named named = address == null ? null : byAddress.get(Addresses.key(address));
-        List<String> passages = new ArrayList<>(named == null ? List.of() : named.passages());
-        if (named != null || recipients.size() <= 1) {
+        List<String> passages = new ArrayList<>(named == null || room < 0 ? List.of() : named.passages());
+        if ((named != null || recipients.size() <= 1) && room > MAX_CHARS_IN_ALL / 2) {
             passages.add(passage(introduction, 0, introduction.length()));
         }
+        passages.forEach(passage -> room -= passage.length());
         return passages;
     }
 

@@ -63,10 +63,10 @@ final class Prose {
     private boolean isReceipt() {
         boolean announced = author.isMailSystem() || author.subjectOpensWith(Sign.DELIVERED);
         return announced
+                && !author.subjectShows(Sign.FAILED)
                 && context.textShows(Sign.DELIVERED)
                 && !context.textShows(Sign.FAILED)
-                && !context.saysDelayed()
-                && !author.subjectShows(Sign.FAILED);
+                && !context.saysDelayed();
     }
 
     private List<Recipient> recipients() {

@@ -57,7 +57,7 @@ final class Words {
             int end = at + 1;
             if (isUnspaced(c)) {
                 words.add(String.valueOf(c));
-            } else if (Character.isLetterOrDigit(c)) {
+            } else if (isSpaced(c)) {
                 while (end < text.length() && continuesRun(end)) {
                     end++;
                 }
@@ -87,7 +87,12 @@ final class Words {
     }
 
     private int addRun(int start, int end) {
-        String run = text.substring(start, end).toLowerCase(Locale.ROOT).replace("e-mail", "email");
+        String run = text.substring(start, end).toLowerCase(Locale.ROOT);
+        if (isPlain(run) && !text.startsWith("://", end)) {
+            addWord(run);
+            return end;
+        }
+        run = run.replace("e-mail", "email");
         if (text.startsWith("://", end)) {
             return addUrl(end + 3);
         }
@@ -150,8 +155,19 @@ final class Words {
         }
     }
 
+    private static boolean isPlain(String run) {
+        for (int i = 0; i < run.length(); i++) {
+            if (run.charAt(i) < 'a') {
+                return false;
+            }
+        }
+        return true;
+    }
+
     private static boolean isSpaced(char c) {
-        return Character.isLetterOrDigit(c) && !isUnspaced(c);
+        return c < 0x80
+                ? (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9')
+                : Character.isLetterOrDigit(c) && !isUnspaced(c);
     }
 
     /** Chinese, Japanese, Korean and Thai are compared character by character. */

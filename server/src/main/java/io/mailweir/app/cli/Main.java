@@ -8,6 +8,7 @@ import io.mailweir.core.Failure;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -31,6 +32,18 @@ public final class Main {
     }
 
     static int run(Terminal terminal, String... args) {
+        int status;
+        try {
+            status = ParseCommand.plain(terminal, List.of(args))
+                    .map(ParseCommand::call)
+                    .orElseGet(() -> execute(terminal, args));
+        } catch (Failure e) {
+            status = fail(terminal, e);
+        }
+        return terminal.flush() || status != 0 ? status : fail(terminal, "cannot write to standard output", 1);
+    }
+
+    private static int execute(Terminal terminal, String[] args) {
         var line = new CommandLine(new Main());
         Map<String, Supplier<Object>> commands = commands(terminal);
         // Reading a command's annotations takes time, so the others are left alone when one is named.
@@ -41,13 +54,8 @@ public final class Main {
         line.setExpandAtFiles(false)
                 .setOut(terminal.writer())
                 .setParameterExceptionHandler((error, _) -> fail(terminal, usageError(error), 2))
-                .setExecutionExceptionHandler((error, _, _) -> {
-                    String message =
-                            error instanceof Failure ? requireNonNull(error.getMessage()) : Failure.describe(error);
-                    return fail(terminal, message, error instanceof ConfigException ? 2 : 1);
-                });
-        int status = line.execute(args.length == 0 ? new String[] {"--help"} : args);
-        return terminal.flush() || status != 0 ? status : fail(terminal, "cannot write to standard output", 1);
+                .setExecutionExceptionHandler((error, _, _) -> fail(terminal, error));
+        return line.execute(args.length == 0 ? new String[] {"--help"} : args);
     }
 
     private static Map<String, Supplier<Object>> commands(Terminal terminal) {
@@ -68,6 +76,11 @@ public final class Main {
     private static String usageError(CommandLine.ParameterException error) {
         return error.getMessage() + "; see `"
                 + error.getCommandLine().getCommandSpec().qualifiedName() + " --help`";
+    }
+
+    private static int fail(Terminal terminal, Exception error) {
+        String message = error instanceof Failure ? requireNonNull(error.getMessage()) : Failure.describe(error);
+        return fail(terminal, message, error instanceof ConfigException ? 2 : 1);
     }
 
     private static int fail(Terminal terminal, String message, int status) {

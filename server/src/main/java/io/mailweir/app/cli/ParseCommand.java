@@ -3,15 +3,20 @@ package io.mailweir.app.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.mailweir.api.Reason;
+import io.mailweir.api.Recipient;
 import io.mailweir.core.Failure;
+import io.mailweir.core.Json;
 import io.mailweir.core.threads.Pool;
 import io.mailweir.parser.MailFiles;
 import io.mailweir.parser.MailReader;
+import io.mailweir.process.bounce.RecipientView;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -56,6 +61,23 @@ final class ParseCommand implements Callable<Integer>, MailFiles.Visitor {
 
     ParseCommand(Terminal terminal) {
         this.terminal = terminal;
+        // The JSON writer loads while a first mail is read.
+        readers.execute(
+                () -> Json.write(RecipientView.of(new Recipient(null, null, null, null, Reason.UNKNOWN, null, null))));
+    }
+
+    /** The command for {@code parse [--json] PATH...}, without picocli, whose start takes longer than a mail does. */
+    static Optional<ParseCommand> plain(Terminal terminal, List<String> args) {
+        int first = args.indexOf("--json") == 1 ? 2 : 1;
+        if (args.size() <= first
+                || !args.getFirst().equals("parse")
+                || args.stream().skip(first).anyMatch(arg -> arg.matches("-.+"))) {
+            return Optional.empty();
+        }
+        var command = new ParseCommand(terminal);
+        command.json = first == 2;
+        command.paths = args.subList(first, args.size());
+        return Optional.of(command);
     }
 
     @Override

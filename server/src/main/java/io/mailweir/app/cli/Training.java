@@ -21,6 +21,11 @@ public final class Training {
         }
         run(mbox.toString(), "parse", "--json", "-");
         run(mbox.toString(), "parse", "-");
+        run(
+                "From: MAILER-DAEMON\nContent-Type: text/html\n\n<p>ann@people.example: not delivered",
+                "parse",
+                "--csv",
+                "-");
         run("", "demo", "--exit");
         run("", "--help");
         System.exit(0);
