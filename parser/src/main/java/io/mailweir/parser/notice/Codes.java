@@ -10,7 +10,14 @@ final class Codes {
     private static final Pattern REPLY =
             Pattern.compile("(?<![^\\s:;(\\[<'\"#])(?:4[2357]\\d|5[0-7]\\d)(?=$|[\\s:,;'\")\\]-])");
 
+    private static final Pattern ACCEPTED_STEP = Pattern.compile("(?:<<<|<--|->>|Out:) {1,4}+(?:2[25]\\d|354)[ -]");
+
     private Codes() {}
+
+    /** Whether a line of an SMTP transcript shows the server agreeing. */
+    static boolean isAcceptedStep(String line) {
+        return ACCEPTED_STEP.matcher(line).find();
+    }
 
     static @Nullable String status(String text) {
         String best = null;
@@ -23,6 +30,12 @@ final class Codes {
     static @Nullable Integer reply(String text) {
         Matcher found = REPLY.matcher(text);
         return found.find() ? Integer.valueOf(found.group()) : null;
+    }
+
+    /** What follows the first reply code, or nothing. */
+    static String afterReply(String text) {
+        Matcher found = REPLY.matcher(text);
+        return found.find() ? text.substring(found.end()) : "";
     }
 
     /** The first, unless it ends in the 0 that stands for "other" and the second says more. */

@@ -103,6 +103,11 @@ record Diagnoser(Wording wording) {
                     ? other
                     : best;
         }
+        if (best == null || yieldsToTopic(best)) {
+            best = wording.topics().find(Codes.afterReply(diagnostic)).stream()
+                    .findFirst()
+                    .orElse(best);
+        }
         if (best == null) {
             return new Diagnosis(status, smtpCode, Reason.UNKNOWN, text, null);
         }
@@ -131,6 +136,11 @@ record Diagnoser(Wording wording) {
         return hint;
     }
 
+    private static boolean yieldsToTopic(Match<Reason> match) {
+        return !settles(match)
+                && (match.meaning() == Reason.SYSTEM_ERROR || match.meaning().blame() == Blame.RECIPIENT);
+    }
+
     private static boolean settles(@Nullable Match<Reason> match) {
         return match != null && match.strength() != Strength.HINT;
     }
@@ -155,6 +165,9 @@ record Diagnoser(Wording wording) {
         var paragraph = new StringBuilder();
         for (String passage : passages) {
             (passage + "\n\n").lines().forEach(line -> {
+                if (Codes.isAcceptedStep(line)) {
+                    return; // a server's greeting and its extensions may name spam, TLS or a size
+                }
                 if (!line.isBlank()) {
                     paragraph.append(line).append('\n');
                 } else if (!paragraph.isEmpty()) {

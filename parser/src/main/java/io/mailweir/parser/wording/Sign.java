@@ -14,6 +14,8 @@ public enum Sign implements Term {
     DELIVERED,
     /** The recipient objected to the mail. */
     COMPLAINT,
+    /** The mail is held until its sender or a moderator confirms it. */
+    CHALLENGE,
     /** A program says that it is answering, as "Automatic reply" does. */
     AUTOMATIC,
     /** Someone is absent. */
@@ -24,7 +26,7 @@ public enum Sign implements Term {
     EARLY,
     /** The server took the recipient, and refused after it had seen the mail. */
     LATE,
-    /** The sender is a mail system. */
+    /** The sender is a mail system, or the text says so. */
     DAEMON,
     /** The sender is a role that mail systems use, but people and other programs too. */
     ROLE,
@@ -34,7 +36,7 @@ public enum Sign implements Term {
     RECIPIENT,
     /** The address that follows was written to, and led to the one before it. */
     ORIGINAL,
-    /** The address that follows is not a recipient. */
+    /** The address that follows is not a recipient, or the text is not about a mail of ours. */
     OTHER,
     /** Means nothing, and so hides the shorter phrases that it holds. */
     NOTHING

@@ -19,6 +19,7 @@ public final class Wording {
     private static final Pattern STATUS = Pattern.compile("[245x]\\.[0-7]\\.[0-9x]++ ?+");
 
     private final Phrases<Reason> reasons = new Phrases<>();
+    private final Phrases<Reason> topics = new Phrases<>();
     private final Phrases<Sign> sender = new Phrases<>();
     private final Phrases<Sign> subject = new Phrases<>();
     private final Phrases<Sign> text = new Phrases<>();
@@ -54,6 +55,11 @@ public final class Wording {
         return reasons;
     }
 
+    /** For a server's reply in which no reason is found. */
+    public Phrases<Reason> topics() {
+        return topics;
+    }
+
     /** For the name and the local part in From. */
     public Phrases<Sign> sender() {
         return sender;
@@ -86,6 +92,7 @@ public final class Wording {
     private Consumer<String> section(String place, String meaning) {
         return switch (place) {
             case "reason" -> adding(reasons, Term.of(Reason.class, meaning));
+            case "topic" -> adding(topics, Term.of(Reason.class, meaning));
             case "sender" -> adding(sender, Term.of(Sign.class, meaning));
             case "subject" -> adding(subject, Term.of(Sign.class, meaning));
             case "text" -> adding(text, Term.of(Sign.class, meaning));
