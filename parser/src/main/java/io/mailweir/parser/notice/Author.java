@@ -90,7 +90,15 @@ final class Author {
 
     /** Whether it says that no person sent it. Most such mail is neither a notice nor an answer. */
     boolean isAutomatic() {
-        return hasNullSender() || value("auto-submitted").startsWith("auto") || declaresAutoReply();
+        return hasNullSender()
+                || value("auto-submitted").startsWith("auto")
+                || declaresAutoReply()
+                || (value("precedence").matches("bulk|junk") && isAnswer() && !isListMail());
+    }
+
+    /** RFC 2369 and 2919: a newsletter, or a post to a list. */
+    boolean isListMail() {
+        return header.has("list-id") || header.has("list-unsubscribe");
     }
 
     boolean declaresAutoReply() {
@@ -120,6 +128,12 @@ final class Author {
                 .filter(match ->
                         match.meaning() == sign && (match.strength() != Strength.HINT || match.wordsBefore() == 0))
                 .isPresent();
+    }
+
+    /** More than a hint: a "Delivery report" may bring good news too. */
+    boolean subjectStates(Sign sign) {
+        return subjectShows(sign)
+                && subject.stream().anyMatch(match -> match.meaning() == sign && match.strength() != Strength.HINT);
     }
 
     boolean subjectOpensWith(Sign sign) {

@@ -16,6 +16,8 @@ final class Prose {
     /** A notice comes to the point. A person greets, explains, and pastes one in later. */
     private static final int OPENING_WORDS = 12;
 
+    private static final int GREETING_WORDS = 2;
+
     private final Context context;
     private final Author author;
 
@@ -29,13 +31,17 @@ final class Prose {
     }
 
     private Optional<Finding> read() {
-        if (!author.isMailSystem() && isAbsenceNote()) {
+        boolean relaysAbsence = author.subjectOpensWith(Sign.AUTOMATIC) && context.textShows(Sign.AWAY);
+        if ((!author.isMailSystem() || relaysAbsence) && isAbsenceNote()) {
             return Optional.of(new Finding(Kind.AUTO_REPLY, List.of()));
         }
         if (isReceipt()) {
             return Optional.of(new Finding(Kind.DELIVERED, List.of()));
         }
         List<Recipient> recipients = recipients();
+        if (isChallenge(recipients)) {
+            return Optional.of(new Finding(Kind.AUTO_REPLY, List.of()));
+        }
         if (isFailureNotice(recipients)) {
             return Optional.of(new Finding(context.saysDelayed() ? Kind.DELAY : Kind.BOUNCE, recipients));
         }
@@ -63,10 +69,23 @@ final class Prose {
     private boolean isReceipt() {
         boolean announced = author.isMailSystem() || author.subjectOpensWith(Sign.DELIVERED);
         return announced
-                && !author.subjectShows(Sign.FAILED)
+                && !author.subjectStates(Sign.FAILED)
                 && context.textShows(Sign.DELIVERED)
                 && !context.textShows(Sign.FAILED)
                 && !context.saysDelayed();
+    }
+
+    /** A held mail has not failed, though the request to confirm it often says "not delivered". */
+    private boolean isChallenge(List<Recipient> recipients) {
+        boolean answers =
+                author.hasNullSender() || author.declaresAutoReply() || (author.isAutomatic() && author.isAnswer());
+        return (answers || author.isMailSystem())
+                && context.textShows(Sign.CHALLENGE)
+                && recipients.stream().noneMatch(Prose::hasCode);
+    }
+
+    private static boolean hasCode(Recipient recipient) {
+        return recipient.smtpCode() != null || recipient.status() != null;
     }
 
     private List<Recipient> recipients() {
@@ -83,16 +102,21 @@ final class Prose {
         boolean subject = author.subjectShows(Sign.FAILED) || author.subjectShows(Sign.DELAYED);
         boolean words =
                 context.textShows(Sign.FAILED) || context.textShows(Sign.DELAYED) || context.textShows(Sign.FINAL);
-        boolean cause = recipients.stream()
-                .anyMatch(each -> each.smtpCode() != null || each.status() != null || each.reason() != Reason.UNKNOWN);
+        boolean cause = recipients.stream().anyMatch(each -> hasCode(each) || each.reason() != Reason.UNKNOWN);
         boolean returnsMail = !context.layout().returned().fields().isEmpty();
         long marks = Stream.of(subject, words, cause, returnsMail)
                 .filter(mark -> mark)
                 .count();
+        if (!returnsMail && isAboutSomethingElse(recipients)) {
+            return false;
+        }
         if (author.isMailSystem() || author.isReport()) {
             return subject || words || cause || (returnsMail && !recipients.isEmpty());
         }
-        if (author.hasNullSender()) {
+        if (author.isListMail() && !(returnsMail && (author.hasRole() || author.hasNullSender()))) {
+            return false; // a newsletter or a post about bounces
+        }
+        if (author.hasNullSender() || (author.hasRole() && introducesMailSystem())) {
             return marks >= 2 && (subject || words);
         }
         if (author.isQuoting()) {
@@ -102,14 +126,31 @@ final class Prose {
                     && !context.header().has("in-reply-to");
         }
         if (author.hasRole() || author.isAutomatic()) {
-            return marks >= 3 || (subject && words && !recipients.isEmpty());
+            return marks >= 3 || (subject && (words || cause) && !recipients.isEmpty());
         }
         return marks == 4 && opensAsNotice();
     }
 
+    /** A parcel can be undeliverable too, and a mail system may warn us of our own quota. */
+    private boolean isAboutSomethingElse(List<Recipient> recipients) {
+        return context.textShows(Sign.OTHER)
+                && (author.isMailSystem()
+                        ? recipients.isEmpty()
+                        : recipients.stream().noneMatch(Prose::hasCode));
+    }
+
+    /** As "This is the mail server at" does, unless it is a person's quotation. */
+    private boolean introducesMailSystem() {
+        return !context.layout().text().stripLeading().startsWith(">") && opensWith(Sign.DAEMON, GREETING_WORDS);
+    }
+
     private boolean opensAsNotice() {
+        return opensWith(Sign.FAILED, OPENING_WORDS);
+    }
+
+    private boolean opensWith(Sign sign, int maxWordsBefore) {
         return !context.header().has("user-agent")
                 && context.signs().stream()
-                        .anyMatch(match -> match.meaning() == Sign.FAILED && match.wordsBefore() <= OPENING_WORDS);
+                        .anyMatch(match -> match.meaning() == sign && match.wordsBefore() <= maxWordsBefore);
     }
 }
