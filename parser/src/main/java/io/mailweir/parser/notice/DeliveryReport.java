@@ -9,6 +9,7 @@ import io.mailweir.parser.mime.Charsets;
 import io.mailweir.parser.mime.Header;
 import io.mailweir.parser.wording.Sign;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -26,6 +27,7 @@ final class DeliveryReport {
     private static final Pattern CODE_POINT = Pattern.compile("\\\\x\\{(\\p{XDigit}{2,5}+)}");
 
     private final Context context;
+    private @Nullable Map<String, String> localUsers;
 
     private DeliveryReport(Context context) {
         this.context = context;
@@ -38,10 +40,10 @@ final class DeliveryReport {
         if (!author.isReport() && !author.isMailSystem() && !author.isAutomatic() && author.isQuoting()) {
             return Optional.empty();
         }
-        if (parts.containsKey("disposition-notification")) {
-            return Optional.of(readNotice(FieldBlock.all(parts.get("disposition-notification"))));
-        }
         var report = new DeliveryReport(context);
+        if (parts.containsKey("disposition-notification")) {
+            return Optional.of(report.readNotice(FieldBlock.all(parts.get("disposition-notification"))));
+        }
         Optional<Finding> finding = report.read(parts.getOrDefault("delivery-status", ""));
         boolean trustsText = author.isReport() || author.isMailSystem() || (author.hasRole() && !author.isQuoting());
         return finding.isPresent() || !trustsText
@@ -49,16 +51,28 @@ final class DeliveryReport {
                 : report.read(context.layout().text());
     }
 
-    private static Finding readNotice(Header fields) {
+    private Finding readNotice(Header fields) {
         String address = address(
                 fields.has("original-recipient")
                         ? fields.first("original-recipient")
                         : fields.first("final-recipient"));
-        var recipient = new Recipient(address, null, null, null, Reason.UNKNOWN, fields.first("disposition"), null);
+        String disposition = fields.first("disposition");
+        boolean refused = disposition != null && isRefusal(disposition.toLowerCase(Locale.ROOT));
+        Recipient recipient = refused
+                ? context.diagnoser().prose(context.mentions().about(address)).about(address, null)
+                : new Recipient(address, null, null, null, Reason.UNKNOWN, disposition, null);
         return new Finding(
-                Kind.DELIVERED,
+                refused ? Kind.BOUNCE : Kind.DELIVERED,
                 address == null ? List.of() : List.of(recipient),
                 fields.messageId("original-message-id"));
+    }
+
+    /** RFC 5429 section 2.2.1: a Sieve filter refuses a mail with a read notice. Dovecot reports a full mailbox so too. */
+    private boolean isRefusal(String disposition) {
+        return disposition.startsWith("automatic-action")
+                && disposition.contains("deleted")
+                && context.textShows(Sign.FAILED)
+                && !context.textShows(Sign.DELIVERED);
     }
 
     private Optional<Finding> read(String text) {
@@ -121,7 +135,7 @@ final class DeliveryReport {
     private List<Recipient> recipients(Header fields, Kind kind, int groupCount) {
         String last = address(fields.first("final-recipient"));
         String original = address(fields.first("original-recipient"));
-        String address = original != null ? original : last;
+        String address = original != null ? original : last != null ? last : completed(fields.first("final-recipient"));
         String actual = requireNonNullElse(address(fields.first("x-actual-recipient")), requireNonNullElse(last, ""));
         String forwardedTo = actual.isEmpty() || actual.equalsIgnoreCase(address) ? null : actual;
         if (address == null && groupCount == 1) {
@@ -134,6 +148,19 @@ final class DeliveryReport {
             }
         }
         return List.of(diagnose(fields, kind, last != null ? last : address).about(address, forwardedTo));
+    }
+
+    /** A local user's name is completed by the address in the returned mail that begins with it. */
+    private @Nullable String completed(@Nullable String field) {
+        if (localUsers == null) {
+            localUsers = new HashMap<>();
+            for (String address : Addresses.of(context.layout().returned().first("to"))) {
+                localUsers.putIfAbsent(Addresses.key(address.substring(0, address.lastIndexOf('@'))), address);
+            }
+        }
+        return field == null
+                ? null
+                : localUsers.get(Addresses.key(withoutType(field).replaceAll("[<>]", "")));
     }
 
     private Diagnosis diagnose(Header fields, Kind kind, @Nullable String address) {

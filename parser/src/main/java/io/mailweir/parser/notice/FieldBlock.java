@@ -22,7 +22,8 @@ record FieldBlock(Header header, int end) {
         int at = start;
         for (Header.Field field; at < lines.size() && (field = field(lines.get(at))) != null; ) {
             var value = new StringBuilder(field.value());
-            for (at++; at < lines.size() && continues(lines.get(at), margin); at++) {
+            boolean isReply = field.name().equals("diagnostic-code");
+            for (at++; at < lines.size() && continues(lines.get(at), margin, isReply); at++) {
                 value.append(' ').append(lines.get(at).substring(margin).strip());
             }
             fields.add(new Header.Field(field.name(), value.toString().strip()));
@@ -60,9 +61,11 @@ record FieldBlock(Header header, int end) {
                 line.substring(colon + 1).strip());
     }
 
-    private static boolean continues(String line, int margin) {
+    /** Some systems do not indent the further lines of a server's reply. */
+    private static boolean continues(String line, int margin, boolean isReply) {
         int own = margin(line);
-        return own > margin && own < line.length();
+        return own < line.length()
+                && (own > margin || (isReply && own == margin && Character.isDigit(line.charAt(own))));
     }
 
     private static int margin(String line) {
