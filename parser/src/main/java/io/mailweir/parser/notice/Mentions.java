@@ -48,6 +48,7 @@ final class Mentions {
     private static final Pattern VERDICT_LINE = Pattern.compile("[45]\\d\\d [^\\n]{0,200}?\\.\\.\\. .*+\\n");
 
     private final String text;
+    private final int signatureStart;
     private final Header returned;
     private final Wording wording;
     private final Set<String> notRecipients = new HashSet<>();
@@ -60,6 +61,8 @@ final class Mentions {
 
     private Mentions(Layout layout, Header header, Wording wording) {
         this.text = layout.text();
+        int dashes = text.lastIndexOf("\n-- \n");
+        this.signatureStart = dashes < 0 ? text.length() : dashes;
         this.returned = layout.returned();
         this.wording = wording;
         this.introduction = text;
@@ -133,8 +136,9 @@ final class Mentions {
         String before = text.substring(Math.max(0, found.start() - LEAD_IN_CHARS), found.start());
         String onLine = text.substring(lineStart, found.start());
         boolean headsLine = onLine.chars().noneMatch(Character::isLetter);
-        // A list's heading is on the line above, but a blank line ends a sentence.
-        String leadIn = before.substring(before.lastIndexOf("\n\n") + 1);
+        // A list's heading is on the line above, but a blank line ends a sentence that has no colon.
+        String joined = before.replace(":\n\n", ":\n");
+        String leadIn = joined.substring(joined.lastIndexOf("\n\n") + 1);
         Sign sign = wording.beforeAddress().find(leadIn).stream()
                 .filter(match -> match.wordsAfter() == 0)
                 .map(Match::meaning)
@@ -150,6 +154,8 @@ final class Mentions {
         } else if (ours) {
             boolean listed = headsLine && (text.startsWith(":", found.end()) || text.startsWith(">:", found.end()));
             standing = listed ? Standing.OURS_BUT_LISTED : Standing.EXCLUDED;
+        } else if (found.start() > signatureStart || Codes.isAcceptedStep(lineAfter(found))) {
+            standing = Standing.IN_PASSING;
         } else if (SUMMARY_LINE.matcher(onLine).lookingAt()) {
             standing = Standing.WRITTEN_TO;
         } else if (headsLine || sign == Sign.RECIPIENT || sign == Sign.ORIGINAL) {
@@ -160,6 +166,14 @@ final class Mentions {
             standing = others.contains(key) ? Standing.EXCLUDED : Standing.IN_PASSING;
         }
         return new Mention(found, lineStart, standing, sign == Sign.ORIGINAL && standing == Standing.LISTED);
+    }
+
+    private String lineAfter(Addresses.Found found) {
+        return text.substring(found.end(), Math.min(text.length(), found.end() + MAX_LINE_CHARS))
+                .lines()
+                .skip(1)
+                .findFirst()
+                .orElse("");
     }
 
     /** Gives each recipient the text up to the next one. An original address belongs to the mention before it. */
@@ -179,7 +193,8 @@ final class Mentions {
                 recipients.removeLast();
                 current = add(new Named(address, current.address(), current.passages()));
             } else if (!same) {
-                int start = Math.max(from, mention.lineStart());
+                int start = Math.max(
+                        from, current == null ? mention.lineStart() : headingStart(lastLine, mention.lineStart()));
                 if (current == null) {
                     introduction = text.substring(0, start);
                 } else {
@@ -193,6 +208,14 @@ final class Mentions {
         if (current != null) {
             current.passages().add(passage(text, from, text.length()));
         }
+    }
+
+    /** A paragraph that ends in a colon speaks of the address below it, not of the one above. */
+    private int headingStart(int lastLine, int lineStart) {
+        int floor = Math.max(lastLine, lineStart - MAX_LINE_CHARS);
+        String above = text.substring(Math.min(floor, lineStart), lineStart).stripTrailing();
+        int blank = above.lastIndexOf("\n\n");
+        return above.endsWith(":") && blank >= 0 ? floor + blank : lineStart;
     }
 
     /** Sendmail's transcript closes each recipient with a line such as "550 ann... User unknown". */

@@ -1,12 +1,18 @@
 package io.mailweir.parser.notice;
 
+import static java.util.stream.Collectors.toSet;
+
+import io.mailweir.api.Blame;
 import io.mailweir.api.Kind;
+import io.mailweir.api.Reason;
 import io.mailweir.api.Recipient;
 import io.mailweir.parser.mime.Message;
 import io.mailweir.parser.wording.Wording;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides what a mail is. It asks first who wrote it, then separates the notice from the returned mail, and then
@@ -61,8 +67,46 @@ public final class NoticeReader {
             problems.add("the notice names more than " + MAX_RECIPIENTS + " recipients, and the rest were left out");
             recipients = recipients.subList(0, MAX_RECIPIENTS);
         }
+        if (finding.kind() == Kind.BOUNCE || finding.kind() == Kind.DELAY) {
+            Set<String> ours = Addresses.of(context.header().first("to")).stream()
+                    .map(Addresses::key)
+                    .collect(toSet());
+            recipients = recipients.isEmpty()
+                    ? presumed(context)
+                    : recipients.stream().map(each -> cleared(each, ours)).toList();
+        }
         String originalId =
                 finding.originalMessageId() != null ? finding.originalMessageId() : context.originalMessageId();
         return new Notice(finding.kind(), originalId, List.copyOf(recipients), List.copyOf(problems));
+    }
+
+    /** A notice that names nobody is about the returned mail's only recipient, or a Bcc. So it never scores. */
+    private static List<Recipient> presumed(Context context) {
+        return FeedbackReport.soleRecipient(context.layout().returned()).stream()
+                .map(address -> context.diagnoser()
+                        .prose(context.mentions().about(null))
+                        .about(address, null))
+                .map(each -> each.blame().isOurs() ? each : withReason(each, Reason.UNKNOWN, null))
+                .toList();
+    }
+
+    /** A server that opens its "no such user" with our own address has refused the sender. */
+    private static Recipient cleared(Recipient recipient, Set<String> ours) {
+        if (recipient.blame() != Blame.RECIPIENT || recipient.diagnostic() == null) {
+            return recipient;
+        }
+        String reply = Codes.afterReply(recipient.diagnostic());
+        boolean aboutUs = Addresses.in(reply).stream()
+                .limit(1)
+                .filter(first -> reply.chars().limit(first.start()).noneMatch(Character::isLetter))
+                .anyMatch(first -> ours.contains(first.key())
+                        && !first.address().equalsIgnoreCase(recipient.address())
+                        && !first.address().equalsIgnoreCase(recipient.finalAddress()));
+        return aboutUs ? withReason(recipient, Reason.SENDER_REJECTED, "the reply names our address") : recipient;
+    }
+
+    private static Recipient withReason(Recipient each, Reason reason, @Nullable String rule) {
+        return new Recipient(
+                each.address(), each.finalAddress(), each.status(), each.smtpCode(), reason, each.diagnostic(), rule);
     }
 }
