@@ -20,6 +20,7 @@
     <module>api</module>
     <module>parser</module>
     <module>client</module>
+    <module>testkit</module>
     <module>server</module>
   </modules>
 
@@ -117,6 +118,18 @@
   </build>
 
   <profiles>
+    <!-- The launcher builds in a copy that leaves the examples out. -->
+    <profile>
+      <id>examples</id>
+      <activation>
+        <file>
+          <exists>examples/extension/pom.xml</exists>
+        </file>
+      </activation>
+      <modules>
+        <module>examples/extension</module>
+      </modules>
+    </profile>
     <!-- The formatter, Error Prone and NullAway. -Dquick leaves them out, as the launcher does. -->
     <profile>
       <id>checks</id>

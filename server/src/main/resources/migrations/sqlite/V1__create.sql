@@ -38,11 +38,18 @@ CREATE TABLE deliveries (
     recipient   TEXT NOT NULL,
     sender      TEXT,
     received_at BIGINT NOT NULL,
+    past        BOOLEAN NOT NULL,
     protocol    TEXT NOT NULL,
     peer        TEXT,
     greeting    TEXT,
     tls         TEXT,
     PRIMARY KEY (message_id, recipient)
+) WITHOUT ROWID;
+
+CREATE TABLE message_folders (
+    folder     TEXT NOT NULL,
+    message_id BIGINT NOT NULL,
+    PRIMARY KEY (folder, message_id)
 ) WITHOUT ROWID;
 
 -- core.derive
@@ -71,6 +78,27 @@ CREATE TABLE commands (
     idempotency_key TEXT UNIQUE,
     received_at     BIGINT NOT NULL,
     applied         BOOLEAN NOT NULL DEFAULT FALSE
+);
+
+CREATE TABLE inputs (
+    kind  TEXT NOT NULL,
+    name  TEXT NOT NULL,
+    value TEXT NOT NULL,
+    PRIMARY KEY (kind, name)
+) WITHOUT ROWID;
+
+CREATE TABLE reads (
+    source TEXT NOT NULL,
+    reader BIGINT NOT NULL,
+    PRIMARY KEY (source, reader)
+) WITHOUT ROWID;
+
+CREATE TABLE walks (
+    id       INTEGER PRIMARY KEY AUTOINCREMENT,
+    source   TEXT NOT NULL UNIQUE,
+    origin   TEXT NOT NULL,
+    position BIGINT NOT NULL DEFAULT 0,
+    again    BOOLEAN NOT NULL DEFAULT FALSE
 );
 
 -- core.events: history
@@ -110,15 +138,76 @@ CREATE TABLE paused_queues (
     reason TEXT NOT NULL
 );
 
--- process.pipeline: facts
+-- process.pipeline: flags are inputs, and announced and revision are history
 CREATE TABLE message_facts (
     message_id INTEGER PRIMARY KEY,
     kind       TEXT NOT NULL,
+    audience   TEXT NOT NULL,
     sender     TEXT,
+    link       BIGINT,
+    announced  BOOLEAN NOT NULL,
+    revision   BIGINT NOT NULL,
     bundle     TEXT NOT NULL
 );
 CREATE INDEX message_facts_by_kind ON message_facts (kind, message_id);
+CREATE INDEX message_facts_by_audience ON message_facts (audience, message_id);
 CREATE INDEX message_facts_by_sender ON message_facts (sender, message_id);
+CREATE INDEX message_facts_by_link ON message_facts (link, message_id);
+
+CREATE TABLE message_flags (
+    message_id INTEGER PRIMARY KEY,
+    seen       BOOLEAN NOT NULL,
+    answered   BOOLEAN NOT NULL
+);
+
+-- process.conversation: facts, under labels that are history
+CREATE TABLE conversations (
+    label     INTEGER PRIMARY KEY,
+    public_id BIGINT NOT NULL,
+    mailbox   TEXT NOT NULL,
+    last_at   BIGINT NOT NULL,
+    personal  BOOLEAN NOT NULL,
+    summary   TEXT NOT NULL
+);
+CREATE INDEX conversations_by_time ON conversations (last_at, public_id);
+CREATE INDEX conversations_by_mailbox ON conversations (mailbox, last_at, public_id);
+
+CREATE TABLE conversation_aliases (
+    label INTEGER PRIMARY KEY,
+    root  BIGINT NOT NULL
+);
+CREATE INDEX conversation_aliases_by_root ON conversation_aliases (root);
+
+CREATE TABLE conversation_members (
+    message_id INTEGER PRIMARY KEY,
+    label      BIGINT NOT NULL
+);
+CREATE INDEX conversation_members_by_label ON conversation_members (label, message_id);
+
+CREATE TABLE conversation_links (
+    link  INTEGER PRIMARY KEY,
+    label BIGINT NOT NULL
+);
+
+-- process.rederive
+CREATE TABLE rederivations (
+    id         INTEGER PRIMARY KEY AUTOINCREMENT,
+    mailbox    TEXT NOT NULL,
+    folder     TEXT NOT NULL,
+    state      TEXT NOT NULL,
+    started_at BIGINT NOT NULL,
+    ended_at   BIGINT,
+    last_id    BIGINT NOT NULL,
+    position   BIGINT NOT NULL DEFAULT 0,
+    segment    INTEGER NOT NULL DEFAULT 1,
+    total      BIGINT,
+    processed  BIGINT NOT NULL DEFAULT 0,
+    unreadable BIGINT NOT NULL DEFAULT 0,
+    missing    BIGINT NOT NULL DEFAULT 0,
+    changed    BIGINT NOT NULL DEFAULT 0,
+    disputed   BIGINT NOT NULL DEFAULT 0
+);
+CREATE UNIQUE INDEX rederivations_running ON rederivations (mailbox, folder) WHERE state = 'running';
 
 -- process.bounce: bounces and scores are facts; resets and disablings are history
 CREATE TABLE bounces (
@@ -129,6 +218,7 @@ CREATE TABLE bounces (
     command_id    BIGINT,
     kind          TEXT NOT NULL,
     scoring       BOOLEAN NOT NULL,
+    announced     BOOLEAN NOT NULL,
     final_address TEXT,
     status        TEXT,
     smtp_code     INTEGER,

@@ -22,13 +22,16 @@ class ArchitectureTest {
         var layers = layeredArchitecture()
                 .consideringOnlyDependenciesInLayers()
                 .ensureAllClassesAreContainedInArchitecture();
-        for (String name : List.of("api", "parser", "client", "core", "process", "intake", "notify", "access", "app")) {
+        for (String name :
+                List.of("api", "parser", "client", "testkit", "core", "process", "intake", "notify", "access", "app")) {
             layers = layers.layer(name).definedBy("io.mailweir." + name + "..");
         }
         layers.whereLayer("parser")
                 .mayOnlyAccessLayers("api")
                 .whereLayer("client")
                 .mayOnlyAccessLayers("api")
+                .whereLayer("testkit")
+                .mayOnlyAccessLayers("api", "parser")
                 .whereLayer("core")
                 .mayOnlyAccessLayers("api")
                 .whereLayer("process")
@@ -50,6 +53,17 @@ class ArchitectureTest {
                 .should()
                 .onlyDependOnClassesThat()
                 .resideInAnyPackage("io.mailweir.api", "java..", "org.jspecify..")
+                .check(CODE);
+    }
+
+    @Test
+    void theBuiltInExtensionsUseOnlyWhatAUsersCan() {
+        classes()
+                .that()
+                .resideInAPackage("io.mailweir.parser.facts")
+                .should()
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage("io.mailweir.api", "io.mailweir.parser.facts", "java..", "org.jspecify..")
                 .check(CODE);
     }
 

@@ -49,10 +49,20 @@ public final class ApiClient implements AutoCloseable {
 
     /** Posts a map, record or other value as JSON. */
     public JsonNode post(String path, Object body) throws IOException {
-        byte[] json = JsonMapper.shared().writeValueAsBytes(body);
-        return json(request(path)
-                .header("Content-Type", "application/json")
-                .POST(HttpRequest.BodyPublishers.ofByteArray(json)));
+        return json("POST", path, body);
+    }
+
+    public JsonNode put(String path, Object body) throws IOException {
+        return json("PUT", path, body);
+    }
+
+    public JsonNode patch(String path, Object body) throws IOException {
+        return json("PATCH", path, body);
+    }
+
+    /** Posts a raw mail. */
+    public JsonNode upload(String path, HttpRequest.BodyPublisher mail) throws IOException {
+        return json(request(path).header("Content-Type", "message/rfc822").POST(mail));
     }
 
     public JsonNode delete(String path) throws IOException {
@@ -68,6 +78,13 @@ public final class ApiClient implements AutoCloseable {
         return HttpRequest.newBuilder(URI.create(base + path))
                 .timeout(TIMEOUT)
                 .header("Authorization", "Bearer " + token);
+    }
+
+    private JsonNode json(String method, String path, Object body) throws IOException {
+        byte[] json = JsonMapper.shared().writeValueAsBytes(body);
+        return json(request(path)
+                .header("Content-Type", "application/json")
+                .method(method, HttpRequest.BodyPublishers.ofByteArray(json)));
     }
 
     private JsonNode json(HttpRequest.Builder request) throws IOException {

@@ -9,6 +9,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
@@ -66,6 +67,26 @@ public final class MailFiles {
         } catch (IOException e) {
             visitor.unreadable(source, e);
         }
+    }
+
+    /** How many mails {@link #walk(String, Visitor)} would visit. */
+    public static long count(String path) {
+        var count = new AtomicLong();
+        walk(path, new Visitor() {
+            @Override
+            public void mail(String source, Content content) {
+                count.incrementAndGet();
+                try {
+                    content.open().close(); // which removes the temporary file of a large one
+                } catch (IOException e) {
+                    unreadable(source, e);
+                }
+            }
+
+            @Override
+            public void unreadable(String source, IOException error) {}
+        });
+        return count.get();
     }
 
     private static boolean isMaildir(File folder) {

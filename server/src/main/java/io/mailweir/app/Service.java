@@ -3,15 +3,19 @@ package io.mailweir.app;
 import static java.util.Objects.requireNonNull;
 
 import io.mailweir.access.http.AddressRoutes;
+import io.mailweir.access.http.ConversationRoutes;
 import io.mailweir.access.http.EventRoutes;
 import io.mailweir.access.http.HttpApi;
 import io.mailweir.access.http.IngestRoutes;
 import io.mailweir.access.http.JobRoutes;
 import io.mailweir.access.http.MessageRoutes;
+import io.mailweir.access.http.RederivationRoutes;
 import io.mailweir.access.http.Route;
+import io.mailweir.access.http.SenderRoutes;
 import io.mailweir.access.http.StatusRoutes;
 import io.mailweir.access.http.TokenRoutes;
 import io.mailweir.access.token.Tokens;
+import io.mailweir.api.Extension;
 import io.mailweir.app.config.Config;
 import io.mailweir.core.Failure;
 import io.mailweir.core.db.Database;
@@ -30,10 +34,15 @@ import io.mailweir.intake.smtp.SmtpSettings;
 import io.mailweir.notify.Subscription;
 import io.mailweir.process.bounce.AddressBook;
 import io.mailweir.process.bounce.Scoring;
+import io.mailweir.process.classify.ExtensionJars;
+import io.mailweir.process.classify.Extensions;
 import io.mailweir.process.pipeline.Acceptance;
+import io.mailweir.process.pipeline.Evaluator;
 import io.mailweir.process.pipeline.EventReader;
-import io.mailweir.process.pipeline.MailProcessor;
 import io.mailweir.process.pipeline.MessageReader;
+import io.mailweir.process.pipeline.Processors;
+import io.mailweir.process.rederive.Rederivations;
+import io.mailweir.process.rederive.Segments;
 import java.time.Clock;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -62,9 +71,14 @@ public final class Service implements AutoCloseable {
 
     /** Returns once every listener answers, or throws a {@link Failure} and leaves nothing running. */
     public static Service start(Config config, Clock clock) {
+        return start(config, clock, List.of());
+    }
+
+    /** Starts with more extensions than those in the jars. */
+    public static Service start(Config config, Clock clock, List<? extends Extension<?>> added) {
         var service = new Service(config, clock);
         try {
-            service.wire();
+            service.wire(added);
             return service;
         } catch (RuntimeException e) {
             service.close();
@@ -77,7 +91,10 @@ public final class Service implements AutoCloseable {
         return requireNonNull(bindings.get(section), section).endpoint();
     }
 
-    private void wire() {
+    private void wire(List<? extends Extension<?>> added) {
+        var jars = own(new ExtensionJars(config.dataDir().resolve("extensions")));
+        var extensions = new Extensions(
+                Stream.concat(jars.extensions().stream(), added.stream()).toList());
         Database database = own(Database.open(config.store()));
         config.endpoints()
                 .forEach(
@@ -93,7 +110,8 @@ public final class Service implements AutoCloseable {
         }
 
         var log = new EventLog(database);
-        var messages = new MessageReader(database, bodies, own(new Pool("read", 2)));
+        var evaluator = new Evaluator(database, bodies, extensions, config.mailboxes());
+        var messages = new MessageReader(database, bodies, extensions, evaluator, own(new Pool("read", 2)));
         var events = new EventReader(database, log, messages);
         List<Subscription> subscriptions = config.subscribers().stream()
                 .map(subscriber -> own(new Subscription(subscriber, database, events, clock))
@@ -104,20 +122,25 @@ public final class Service implements AutoCloseable {
             LOG.warn("no score can pass 1, since bounces.window is not shorter than bounces.reset_after");
         }
         var scoring = new Scoring(config.bounces(), clock);
-        List<Processor> processors = new ArrayList<>(scoring.processors());
-        processors.add(new MailProcessor(database, bodies, scoring));
+        List<Processor> processors = Processors.of(extensions, config.mailboxes(), evaluator, scoring);
         Pool computing = own(new Pool("derive", Math.min(4, Runtime.getRuntime().availableProcessors())));
-        Deriver deriver = own(new Deriver(database, clock, inbox, log, computing, processors))
-                .start();
+        own(new Deriver(database, clock, inbox, log, computing, processors)).start();
         own(bodies.sweeper()).start();
+        Segments segments = own(new Segments(database, clock, inbox, evaluator)).start();
+        var commands = new Commands(database, clock, inbox);
 
         List<Route> routes = Stream.of(
-                        new StatusRoutes(database, deriver, subscriptions).routes(),
+                        new StatusRoutes(database, extensions.rules(), subscriptions).routes(),
                         new IngestRoutes(acceptance).routes(),
-                        new MessageRoutes(messages).routes(),
-                        new AddressRoutes(
-                                        new AddressBook(database, bodies, config.bounces(), clock),
-                                        new Commands(database, clock, inbox))
+                        new MessageRoutes(messages, commands).routes(),
+                        new ConversationRoutes(database).routes(),
+                        new SenderRoutes(database, commands).routes(),
+                        new RederivationRoutes(
+                                        database,
+                                        config.mailboxes(),
+                                        new Rederivations(database, clock, segments::wake))
+                                .routes(),
+                        new AddressRoutes(new AddressBook(database, bodies, config.bounces(), clock), commands)
                                 .routes(),
                         new EventRoutes(events).routes(),
                         new JobRoutes(database, clock).routes(),

@@ -58,6 +58,15 @@ public final class Http implements AutoCloseable {
         return json(send("POST", path, JsonMapper.shared().writeValueAsString(body)), 200);
     }
 
+    /** Posts a mail and returns its id. */
+    public String ingest(String query, String mail) {
+        return json(send("POST", "/v1/messages?" + query, mail), 202).get("id").asString();
+    }
+
+    public void mark(String sender, boolean bulk) {
+        json(send("PUT", "/v1/senders/" + sender, "{\"bulk\": " + bulk + "}"), 200);
+    }
+
     public byte[] raw(String id) {
         HttpResponse<byte[]> response = send("GET", "/v1/messages/" + id + "/raw", "");
         assertThat(response.statusCode()).isEqualTo(200);

@@ -18,6 +18,11 @@ public final class Mails {
                 """.formatted(subject, UUID.randomUUID()));
     }
 
+    /** A mail with the header fields that semicolons separate. */
+    public static String withFields(String fields) {
+        return crlf(fields.replace("; ", "\n") + "\n\n" + UUID.randomUUID() + "\n");
+    }
+
     /** A mail of exactly this many bytes. */
     public static String ofSize(int bytes) {
         var mail = new StringBuilder(plain("large"));

@@ -2,8 +2,10 @@ package io.mailweir.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.mailweir.api.Extension;
 import io.mailweir.app.Service;
 import java.io.IOException;
+import java.util.List;
 
 /** A test of the whole service, which it runs in this JVM and reaches through its sockets. */
 public abstract class ServiceTest extends StoreTest {
@@ -11,11 +13,11 @@ public abstract class ServiceTest extends StoreTest {
     protected Http http;
 
     /** Starts the service, or starts it again. */
-    protected void start(String toml) {
+    protected void start(String toml, Extension<?>... extensions) {
         if (service != null) {
             service.close();
         }
-        service = closing(Service.start(config(toml), clock));
+        service = closing(Service.start(config(toml), clock, List.of(extensions)));
         http = closing(new Http(service.endpoint("http")));
     }
 

@@ -16,7 +16,6 @@ import java.util.List;
 public final class AddressRoutes {
     private static final int MAX_LOOKUP = 10_000;
     private static final int MAX_FAILURE_CHARS = 65_536;
-    private static final int MAX_KEY_CHARS = 200;
 
     private final AddressBook addresses;
     private final Commands commands;
@@ -49,17 +48,17 @@ public final class AddressRoutes {
     }
 
     private void show(Call call) throws IOException {
-        call.answer(200, addresses.withHistory(valid(call.http().pathParam("address")), call.flag("include_raw")));
+        call.answer(200, addresses.withHistory(call.address(), call.flag("include_raw")));
     }
 
     private void reset(Call call) throws IOException, InterruptedException {
-        Address address = valid(call.http().pathParam("address"));
+        Address address = call.address();
         change(call, address, Reset.COMMAND, new Reset(address.text()));
     }
 
     private void reportFailure(Call call) throws IOException, InterruptedException {
         Body body = call.body("address", "code", "text");
-        Address address = valid(body.text("address", Envelope.MAX_ADDRESS_BYTES));
+        Address address = Call.address(body.text("address", Envelope.MAX_ADDRESS_BYTES));
         String text = body.has("text") ? body.text("text", MAX_FAILURE_CHARS) : "";
         change(
                 call,
@@ -70,24 +69,8 @@ public final class AddressRoutes {
 
     private <C extends Record> void change(Call call, Address address, Commands.Type<C> type, C command)
             throws IOException, InterruptedException {
-        String key = call.http().header("Idempotency-Key");
-        if (key != null && (key.isEmpty() || key.length() > MAX_KEY_CHARS)) {
-            throw Problem.badRequest("Idempotency-Key must have 1 to " + MAX_KEY_CHARS + " characters");
-        }
-        int status = switch (commands.run(type, address.text(), command, key)) {
-            case APPLIED -> 200;
-            case STORED -> 202;
-            case KEY_REUSED -> throw new Problem(422, "this Idempotency-Key was used for a different request");
-        };
+        int status = call.run(commands, type, address.text(), command);
         call.answer(
                 status, addresses.lookUp(List.of(address), false).findFirst().orElseThrow());
-    }
-
-    private static Address valid(String text) {
-        Address address = Address.of(text);
-        if (!address.isValid()) {
-            throw Problem.badRequest("expected a mail address, such as ann@example.org");
-        }
-        return address;
     }
 }

@@ -2,6 +2,7 @@ package io.mailweir.access.http;
 
 import io.mailweir.core.Json;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
@@ -16,7 +17,7 @@ final class Body {
     static Body parse(byte[] bytes, List<String> fields) {
         JsonNode json;
         try {
-            json = Json.MAPPER.readTree(bytes);
+            json = bytes.length == 0 ? Json.object() : Json.MAPPER.readTree(bytes);
         } catch (JacksonException e) {
             throw Problem.badRequest("the body is not JSON: " + e.getOriginalMessage());
         }
@@ -52,6 +53,11 @@ final class Body {
             throw Problem.badRequest(field + " must be true or false");
         }
         return has(field) && json.path(field).booleanValue();
+    }
+
+    @Nullable
+    Boolean flagOrNull(String field) {
+        return has(field) ? flag(field) : null;
     }
 
     List<String> texts(String field, int maxCount) {

@@ -7,6 +7,8 @@ import static java.util.Objects.requireNonNullElse;
 import io.javalin.http.Context;
 import io.mailweir.api.Term;
 import io.mailweir.core.Json;
+import io.mailweir.core.derive.Commands;
+import io.mailweir.process.Address;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -29,6 +31,7 @@ final class Call {
     private static final int MAX_JSON_BYTES = 4 << 20;
     private static final int DEFAULT_LIMIT = 100;
     private static final int MAX_LIMIT = 1_000;
+    private static final int MAX_KEY_CHARS = 200;
     private static final Pattern NUMBER = Pattern.compile("\\d{1,18}");
 
     private final Context http;
@@ -84,6 +87,33 @@ final class Call {
             case "true", "1" -> true;
             case "false", "0" -> false;
             default -> throw Problem.badRequest(name + " must be true or false");
+        };
+    }
+
+    /** The address in the path. */
+    Address address() {
+        return address(http.pathParam("address"));
+    }
+
+    static Address address(String text) {
+        Address address = Address.of(text);
+        if (!address.isValid()) {
+            throw Problem.badRequest("expected a mail address, such as ann@example.org");
+        }
+        return address;
+    }
+
+    /** Runs a command under the request's Idempotency-Key, and returns the status to answer with. */
+    <C extends Record> int run(Commands commands, Commands.Type<C> type, String subject, C command)
+            throws InterruptedException {
+        String key = http.header("Idempotency-Key");
+        if (key != null && (key.isEmpty() || key.length() > MAX_KEY_CHARS)) {
+            throw Problem.badRequest("Idempotency-Key must have 1 to " + MAX_KEY_CHARS + " characters");
+        }
+        return switch (commands.run(type, subject, command, key)) {
+            case APPLIED -> 200;
+            case STORED -> 202;
+            case KEY_REUSED -> throw new Problem(422, "this Idempotency-Key was used for a different request");
         };
     }
 

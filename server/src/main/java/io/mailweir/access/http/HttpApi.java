@@ -15,6 +15,7 @@ import io.mailweir.access.token.Tokens;
 import io.mailweir.core.Failure;
 import io.mailweir.core.Json;
 import io.mailweir.core.db.StoreException;
+import io.mailweir.core.mailstore.Bodies;
 import io.mailweir.core.net.Binding;
 import io.mailweir.core.net.Listener;
 import java.io.IOException;
@@ -146,6 +147,7 @@ public final class HttpApi implements AutoCloseable {
             case HttpResponseException routing ->
                 new Problem(routing.getStatus(), "there is no route " + http.method() + " " + http.path());
             case StoreException store -> new Problem(503, store.getMessage() + "; try again later");
+            case Bodies.Missing missing -> new Problem(410, requireNonNull(missing.getMessage()));
             case IOException broken -> Problem.badRequest("the request broke off: " + Failure.describe(broken));
             default -> {
                 LOG.error("{} {} failed", http.method(), http.path(), error);

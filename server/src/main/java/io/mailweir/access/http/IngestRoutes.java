@@ -8,14 +8,21 @@ import io.mailweir.core.mailstore.Envelope;
 import io.mailweir.core.mailstore.Trace;
 import io.mailweir.process.pipeline.Acceptance;
 import io.mailweir.process.pipeline.Arrival;
+import io.mailweir.process.pipeline.Filing;
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Takes mail over HTTP. */
 public final class IngestRoutes {
-    private record Accepted(String id, List<String> ids) {}
+    private static final int MAX_FOLDER_CHARS = 500;
+
+    private record Accepted(String id, List<String> ids, boolean repeat) {}
 
     private final Acceptance acceptance;
 
@@ -24,7 +31,17 @@ public final class IngestRoutes {
     }
 
     public List<Route> routes() {
-        return List.of(Route.post("/v1/messages", Scope.INGEST, this::accept, "from", "to"));
+        return List.of(Route.post(
+                "/v1/messages",
+                Scope.INGEST,
+                this::accept,
+                "from",
+                "to",
+                "mailbox",
+                "folder",
+                "received_at",
+                "imported",
+                "seen"));
     }
 
     private void accept(Call call) throws IOException {
@@ -39,14 +56,15 @@ public final class IngestRoutes {
         if (requireNonNullElse(http.header("Content-Type"), "").startsWith("multipart/form-data")) {
             throw new Problem(415, "send the raw mail as the body, not as a form; with curl, use --data-binary @FILE");
         }
+        Filing filing = filing(call);
         boolean tooLarge = http.req().getContentLengthLong() > acceptance.maxMessageBytes();
         switch (tooLarge
                 ? new Arrival.TooLarge(acceptance.maxMessageBytes())
-                : store(http.bodyInputStream(), envelope)) {
+                : store(http.bodyInputStream(), envelope, filing)) {
             case Arrival.Stored stored -> {
                 List<String> ids =
                         stored.messageIds().stream().map(String::valueOf).toList();
-                call.answer(202, new Accepted(ids.getFirst(), ids));
+                call.answer(202, new Accepted(ids.getFirst(), ids, stored.isRepeat()));
             }
             case Arrival.TooLarge large ->
                 throw new Problem(413, "the mail is larger than " + large.limit() + " bytes");
@@ -58,7 +76,31 @@ public final class IngestRoutes {
         }
     }
 
-    private Arrival.Result store(InputStream body, Envelope envelope) throws IOException {
+    private Filing filing(Call call) {
+        String mailbox = call.query("mailbox");
+        Set<String> known = acceptance.mailboxes().addresses().keySet();
+        if (mailbox != null && !known.contains(mailbox)) {
+            throw Problem.badRequest("mailbox must be one of " + String.join(", ", known));
+        }
+        String folder = call.query("folder");
+        if (folder != null && folder.length() > MAX_FOLDER_CHARS) {
+            throw Problem.badRequest("folder must have at most " + MAX_FOLDER_CHARS + " characters");
+        }
+        String time = call.query("received_at");
+        return new Filing(
+                mailbox, folder, time == null ? null : receivedAt(time), call.flag("imported"), call.flag("seen"));
+    }
+
+    private static Instant receivedAt(String text) {
+        try {
+            Instant time = OffsetDateTime.parse(text.replace(' ', '+')).toInstant();
+            return time.isBefore(Instant.EPOCH) ? Instant.EPOCH : time;
+        } catch (DateTimeParseException e) {
+            throw Problem.badRequest("received_at must be a time such as 2026-01-05T09:00:00Z");
+        }
+    }
+
+    private Arrival.Result store(InputStream body, Envelope envelope, Filing filing) throws IOException {
         try (Arrival arrival = acceptance.begin()) {
             byte[] buffer = new byte[16 << 10];
             for (int count; !arrival.isRefused() && (count = body.read(buffer)) >= 0; ) {
@@ -67,7 +109,7 @@ public final class IngestRoutes {
             if (arrival.isEmpty()) {
                 throw Problem.badRequest("the body is empty; it must be the raw mail");
             }
-            return arrival.commit(envelope);
+            return arrival.commit(envelope, filing);
         }
     }
 

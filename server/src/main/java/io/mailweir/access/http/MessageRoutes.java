@@ -5,10 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.mailweir.access.token.Scope;
 import io.mailweir.api.Attachment;
+import io.mailweir.api.Audience;
 import io.mailweir.api.Kind;
+import io.mailweir.core.derive.Commands;
 import io.mailweir.core.mailstore.StoredMessage;
 import io.mailweir.parser.MailReader;
 import io.mailweir.process.Address;
+import io.mailweir.process.pipeline.Flags;
 import io.mailweir.process.pipeline.MessageFilter;
 import io.mailweir.process.pipeline.MessageReader;
 import io.mailweir.process.pipeline.MessageSummary;
@@ -29,34 +32,68 @@ public final class MessageRoutes {
     private final Semaphore textInMemory = new Semaphore(3 * MAX_TEXT_MEGABYTES);
     private final MessageReader messages;
 
-    public MessageRoutes(MessageReader messages) {
+    private final Commands commands;
+
+    public MessageRoutes(MessageReader messages, Commands commands) {
+        this.commands = commands;
         this.messages = messages;
     }
 
     public List<Route> routes() {
         return List.of(
-                Route.get("/v1/messages", Scope.READ, this::list, "mailbox", "kind", "sender", "limit", "cursor"),
-                Route.get("/v1/messages/{id}", Scope.READ, this::show),
+                Route.get(
+                        "/v1/messages",
+                        Scope.READ,
+                        this::list,
+                        "mailbox",
+                        "kind",
+                        "audience",
+                        "sender",
+                        "conversation",
+                        "limit",
+                        "cursor"),
+                Route.get("/v1/messages/{id}", Scope.READ, call -> show(call, 200)),
+                Route.patch("/v1/messages/{id}", Scope.WRITE, this::flag),
+                Route.get("/v1/messages/{id}/explain", Scope.READ, this::explain),
                 Route.get("/v1/messages/{id}/raw", Scope.READ, this::raw),
                 Route.get("/v1/messages/{id}/attachments/{index}", Scope.READ, this::attachment));
     }
 
     private void list(Call call) throws IOException {
         String sender = call.query("sender");
+        String conversation = call.query("conversation");
         var filter = new MessageFilter(
-                call.query("mailbox"), call.query("kind", Kind.class), sender == null ? null : Address.of(sender));
+                call.query("mailbox"),
+                call.query("kind", Kind.class),
+                call.query("audience", Audience.class),
+                sender == null ? null : Address.of(sender),
+                conversation == null
+                        ? null
+                        : Call.number(conversation)
+                                .orElseThrow(() -> Problem.badRequest("conversation must be the id of one")));
         call.answerPage(
                 limit -> messages.list(filter, call.cursor(Long.MAX_VALUE), limit), MessageSummary::id, List::stream);
     }
 
-    private void show(Call call) throws IOException, InterruptedException {
+    private void flag(Call call) throws IOException, InterruptedException {
+        long id = message(call).id();
+        Body body = call.body("seen", "answered");
+        var change = new Flags.Change(id, body.flagOrNull("seen"), body.flagOrNull("answered"));
+        show(call, call.run(commands, Flags.Change.COMMAND, String.valueOf(id), change));
+    }
+
+    private void explain(Call call) throws IOException {
+        call.answer(200, messages.explain(call.id("id", "message")).orElseThrow(Problem.notFound("message")));
+    }
+
+    private void show(Call call, int status) throws IOException, InterruptedException {
         StoredMessage message = message(call);
         int megabytes = (int) Math.min(message.size() >> 20, MAX_TEXT_MEGABYTES);
         if (!textInMemory.tryAcquire(megabytes, 30, TimeUnit.SECONDS)) {
             throw new Problem(503, "too many large mails are being read at once; try again later");
         }
         try {
-            call.answer(200, messages.show(message.id()).orElseThrow(Problem.notFound("message")));
+            call.answer(status, messages.show(message.id()).orElseThrow(Problem.notFound("message")));
         } finally {
             textInMemory.release(megabytes);
         }

@@ -26,6 +26,14 @@ public record Route(
         return new Route(HandlerType.POST, path, scope, List.of(parameters), handler);
     }
 
+    static Route put(String path, Scope scope, Handler handler) {
+        return new Route(HandlerType.PUT, path, scope, List.of(), handler);
+    }
+
+    static Route patch(String path, Scope scope, Handler handler) {
+        return new Route(HandlerType.PATCH, path, scope, List.of(), handler);
+    }
+
     static Route delete(String path, Scope scope, Handler handler) {
         return new Route(HandlerType.DELETE, path, scope, List.of(), handler);
     }

@@ -4,13 +4,14 @@ import io.mailweir.access.token.Scope;
 import io.mailweir.core.db.Database;
 import io.mailweir.core.db.StoreException;
 import io.mailweir.core.db.Transaction;
-import io.mailweir.core.derive.Deriver;
 import io.mailweir.core.derive.Inbox;
+import io.mailweir.core.derive.Rules;
 import io.mailweir.core.events.EventLog;
 import io.mailweir.core.jobs.Jobs;
 import io.mailweir.core.mailstore.Messages;
 import io.mailweir.notify.Subscription;
 import io.mailweir.process.bounce.AddressBook;
+import io.mailweir.process.rederive.Rederivations;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -28,12 +29,12 @@ public final class StatusRoutes {
             List<Subscription.Status> subscribers) {}
 
     private final Database database;
-    private final Deriver deriver;
+    private final Rules<?> rules;
     private final List<Subscription> subscriptions;
 
-    public StatusRoutes(Database database, Deriver deriver, List<Subscription> subscriptions) {
+    public StatusRoutes(Database database, Rules<?> rules, List<Subscription> subscriptions) {
         this.database = database;
-        this.deriver = deriver;
+        this.rules = rules;
         this.subscriptions = subscriptions;
     }
 
@@ -56,10 +57,10 @@ public final class StatusRoutes {
     private Status status(Transaction tx) {
         long backlog = Inbox.size(tx);
         return new Status(
-                Messages.count(tx),
+                Messages.countAll(tx),
                 backlog,
-                backlog == 0,
-                deriver.derivations(),
+                backlog == 0 && Rederivations.running(tx) == 0,
+                rules.runs(),
                 EventLog.lastNumber(tx),
                 AddressBook.countDisabled(tx),
                 Jobs.dead(tx),

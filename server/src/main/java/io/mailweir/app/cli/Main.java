@@ -65,8 +65,13 @@ public final class Main {
         commands.put("init", () -> new InitCommand(terminal));
         commands.put("check", () -> new CheckCommand(terminal));
         commands.put("parse", () -> new ParseCommand(terminal));
+        commands.put("import", () -> new ImportCommand(terminal));
         commands.put("status", () -> new StatusCommand(terminal));
         commands.put("message", () -> new MessageCommand(terminal));
+        commands.put("explain", () -> new ExplainCommand(terminal));
+        commands.put("conversation", () -> new ConversationCommand(terminal));
+        commands.put("sender", () -> new SenderCommand(terminal));
+        commands.put("rederive", () -> new RederiveCommand(terminal));
         commands.put("address", () -> new AddressCommand(terminal));
         commands.put("jobs", () -> new JobsCommand(terminal));
         commands.put("token", () -> new TokenCommand(terminal));

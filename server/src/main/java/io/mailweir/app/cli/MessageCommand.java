@@ -1,9 +1,9 @@
 package io.mailweir.app.cli;
 
+import io.mailweir.api.Audience;
 import io.mailweir.api.Kind;
-import io.mailweir.app.config.ConfigException;
-import io.mailweir.client.ApiClient;
 import java.io.InputStream;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -18,7 +18,7 @@ final class MessageCommand extends RemoteCommand {
 
     @Override
     public Integer call() {
-        list(null, null, null, 50);
+        list(null, null, null, null, 50);
         return 0;
     }
 
@@ -28,14 +28,27 @@ final class MessageCommand extends RemoteCommand {
                     String mailbox,
             @Option(names = "--kind", paramLabel = "KIND", description = "Only this kind, such as bounce.") @Nullable
                     String kind,
+            @Option(names = "--audience", paramLabel = "AUDIENCE", description = "Only this audience, such as direct.")
+                    @Nullable
+                    String audience,
             @Option(names = "--sender", paramLabel = "ADDRESS", description = "Only from this address.") @Nullable
                     String sender,
             @Option(names = "--limit", paramLabel = "N", defaultValue = "50", description = "Default: 50.") int limit) {
         String query = parameter("mailbox", mailbox)
                 + parameter("kind", kind == null ? null : term("--kind", Kind.class, kind))
+                + parameter("audience", audience == null ? null : term("--audience", Audience.class, audience))
                 + parameter("sender", sender);
         printList(
-                "/v1/messages?" + query, limit, "No mail.", "id", "received_at", "mailbox", "kind", "from", "subject");
+                "/v1/messages?" + query,
+                limit,
+                "No mail.",
+                "id",
+                "received_at",
+                "mailbox",
+                "kind",
+                "audience",
+                "from",
+                "subject");
     }
 
     @Command(description = "Shows a mail, and what was read from it.")
@@ -50,6 +63,9 @@ final class MessageCommand extends RemoteCommand {
                     "envelope/from",
                     "envelope/to",
                     "kind",
+                    "audience",
+                    "conversation",
+                    "seen",
                     "error",
                     "from",
                     "to",
@@ -65,6 +81,20 @@ final class MessageCommand extends RemoteCommand {
                 message.path("text").asString().lines().forEach(terminal::line);
             }
         });
+    }
+
+    @Command(description = "Shows each fact of a mail, what made it and what that read.")
+    void explain(@Parameters(paramLabel = "ID") String id) {
+        ExplainCommand.explain(this, id);
+    }
+
+    @Command(description = "Marks a mail as read.")
+    void seen(
+            @Parameters(paramLabel = "ID") String id,
+            @Option(names = "--no", description = "Mark it as unread.") boolean no) {
+        print(
+                ask(api -> api.patch(path(id), Map.of("seen", !no))),
+                _ -> terminal.line("Mail " + id + " is " + (no ? "unread." : "read.")));
     }
 
     @Command(description = "Writes a mail's bytes, as they were received.")
@@ -83,10 +113,7 @@ final class MessageCommand extends RemoteCommand {
         }
     }
 
-    private static String path(String id) {
-        if (id.isBlank()) {
-            throw new ConfigException("the id is empty; `mailweir message list` shows the ids");
-        }
-        return "/v1/messages/" + ApiClient.encode(id);
+    static String path(String id) {
+        return "/v1/messages/" + segment(id);
     }
 }

@@ -24,7 +24,7 @@ abstract class RemoteCommand extends ConfiguredCommand {
     private static final int PAGE = 1_000;
 
     interface Exchange<T> {
-        T with(ApiClient api) throws IOException;
+        T with(ApiClient api) throws IOException, InterruptedException;
     }
 
     @Option(
@@ -53,6 +53,9 @@ abstract class RemoteCommand extends ConfiguredCommand {
                 given(token, "MAILWEIR_TOKEN")
                         .orElseGet(() -> config().adminToken().read()))) {
             return exchange.with(api);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new Failure("interrupted", e);
         } catch (ApiException e) {
             throw new Failure(requireNonNull(e.getMessage()), e);
         } catch (IOException e) {
@@ -98,6 +101,19 @@ abstract class RemoteCommand extends ConfiguredCommand {
                 terminal.note("There are more; --limit shows them.");
             }
         });
+    }
+
+    /** An id or address as a part of a path. */
+    static String segment(String argument) {
+        if (argument.isBlank()) {
+            throw new ConfigException("an argument is empty");
+        }
+        return ApiClient.encode(argument);
+    }
+
+    /** Whether the service is the one of the configuration, rather than one that was named. */
+    final boolean isLocal() {
+        return given(url, "MAILWEIR_URL").isEmpty();
     }
 
     /** A query's parameter with its ampersand, or nothing. */

@@ -9,6 +9,10 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.util.Map;
+import me.tongfei.progressbar.DelegatingProgressBarConsumer;
+import me.tongfei.progressbar.ProgressBar;
+import me.tongfei.progressbar.ProgressBarBuilder;
+import me.tongfei.progressbar.ProgressBarStyle;
 
 /** A command's streams and environment. Text from mail is printed as text: it cannot move the cursor or add a row. */
 final class Terminal {
@@ -53,6 +57,24 @@ final class Terminal {
     void note(String text) {
         out.flush();
         err.println(plain(text));
+    }
+
+    /** A bar on standard error. Where nobody watches, it is drawn seldom and on lines of its own. */
+    ProgressBar progress(String task) {
+        boolean watched = System.console() != null;
+        return new ProgressBarBuilder()
+                .setTaskName(task)
+                .setInitialMax(-1)
+                .setStyle(ProgressBarStyle.ASCII)
+                .setUpdateIntervalMillis(watched ? 200 : 5_000)
+                .setConsumer(
+                        new DelegatingProgressBarConsumer(bar -> err.print(watched ? "\r" + bar : bar + "\n"), 79) {
+                            @Override
+                            public void close() {
+                                err.print(watched ? "\n" : "");
+                            }
+                        })
+                .build();
     }
 
     void error(String message) {

@@ -27,6 +27,20 @@ public record Config(
         Mailboxes mailboxes,
         List<SubscriberSettings> subscribers) {
 
+    /** The same store, with no way in but HTTP on a free port of this machine. */
+    public Config withoutListeners() {
+        return new Config(
+                dataDir,
+                store,
+                maxMessageBytes,
+                new Endpoint.Tcp("127.0.0.1", 0),
+                adminToken,
+                List.of(),
+                bounces,
+                mailboxes,
+                subscribers);
+    }
+
     /** Where to listen, by the name of each listener's section. */
     public Map<String, Endpoint> endpoints() {
         Map<String, Endpoint> endpoints = new LinkedHashMap<>();

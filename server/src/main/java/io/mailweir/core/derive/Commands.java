@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Changes that callers ask for. A command is an input: it is stored and kept, and a round applies it ahead of mail. */
 public final class Commands {
-    private static final int LANE = 0;
+
     private static final Duration APPLY_WAIT = Duration.ofSeconds(10);
     private static final Duration LOOK_AGAIN = Duration.ofMillis(50);
 
@@ -81,7 +81,7 @@ public final class Commands {
                 INSERT INTO commands (type, subject, payload, idempotency_key, received_at) VALUES (?, ?, ?, ?, ?)
                 ON CONFLICT DO NOTHING RETURNING id
                 """, row -> row.number("id"), type, subject, json, key, now);
-        id.ifPresent(fresh -> Inbox.add(tx, new Work(type, fresh, LANE, now, json.length())));
+        id.ifPresent(fresh -> Inbox.add(tx, new Work(type, fresh, Lane.COMMANDS, now, json.length())));
         return id.or(() -> tx.first(
                 "SELECT id FROM commands WHERE idempotency_key = ? AND type = ? AND payload = ?",
                 row -> row.number("id"),

@@ -4,17 +4,18 @@ import static java.util.Objects.requireNonNull;
 
 import io.mailweir.core.db.Database;
 import io.mailweir.core.db.Lease;
+import io.mailweir.core.db.StoreException;
 import io.mailweir.core.db.Transaction;
 import io.mailweir.core.events.EventLog;
 import io.mailweir.core.threads.Loop;
 import io.mailweir.core.threads.Pool;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
@@ -24,10 +25,6 @@ import org.slf4j.LoggerFactory;
 public final class Deriver implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Deriver.class);
 
-    /** These bound a round, whose commit takes SQLite's one writer away from acceptance. */
-    static final int MAX_BATCH = 256;
-
-    private static final long MAX_BATCH_BYTES = 8 << 20;
     private static final int SLICE = 16;
 
     /** The pause after a small round. Work gathers meanwhile, and shares the next commit. */
@@ -44,7 +41,7 @@ public final class Deriver implements AutoCloseable {
     private final Lease lease;
     private final Quarantine quarantine;
     private final Loop loop;
-    private final AtomicLong derivations = new AtomicLong();
+
     private boolean leading;
 
     public Deriver(
@@ -61,15 +58,16 @@ public final class Deriver implements AutoCloseable {
         this.loop = new Loop("deriver", inbox.added(), Loop.POLL, this::step);
     }
 
+    /** Where it can lead, the inbox has the work that opens a lead before this returns, and so is not taken for idle. */
     public Deriver start() {
+        try {
+            lead();
+        } catch (StoreException e) {
+            LOG.debug("the deriver tries again: {}", e.getMessage());
+        }
         loop.start();
         quarantine.start();
         return this;
-    }
-
-    /** How many pieces of work this node has derived since it started. */
-    public long derivations() {
-        return derivations.get();
     }
 
     private boolean step() throws InterruptedException {
@@ -93,23 +91,27 @@ public final class Deriver implements AutoCloseable {
     /** The mark {@code in_use} outlives a deriver that did not stop in good order, and so tells of a crash. */
     private boolean lead() {
         boolean holds = lease.hold();
-        if (holds
-                && !leading
-                && database.write(tx -> tx.update("UPDATE engine SET in_use = 1 WHERE in_use = 0")) == 0) {
+        if (holds && !leading && database.write(this::open) == 0) {
             quarantine.search();
         }
         leading = holds;
         return holds;
     }
 
+    private int open(Transaction tx) {
+        processors.values().stream()
+                .filter(Processor::opensEachLead)
+                .forEach(processor -> Inbox.add(tx, new Work(processor.type(), 0, Lane.COMMANDS, Instant.EPOCH, 0)));
+        return tx.update("UPDATE engine SET in_use = 1 WHERE in_use = 0");
+    }
+
     private Batch take(Transaction tx) {
         long revision = tx.number("SELECT revision AS n FROM engine");
-        List<Inbox.Entry> waiting = Inbox.next(tx, quarantine.isSearching() ? 1 : MAX_BATCH);
-        int count = 0;
-        for (long bytes = 0; count < waiting.size() && bytes < MAX_BATCH_BYTES; count++) {
-            bytes += waiting.get(count).work().bytes();
+        if (quarantine.isSearching()) {
+            return new Batch(revision, quarantine.nextSuspect(Inbox.heads(tx)), true);
         }
-        return new Batch(revision, waiting.subList(0, count), count == MAX_BATCH || count < waiting.size());
+        Inbox.Share share = Inbox.share(tx);
+        return new Batch(revision, share.entries(), share.isFull());
     }
 
     private void runTogether(Batch batch) throws InterruptedException {
@@ -150,14 +152,12 @@ public final class Deriver implements AutoCloseable {
             steps.forEach(step -> step.accept(fresh));
             return fresh;
         });
-        if (commit(batch, tx -> round.write(tx, clock.instant()))) {
-            derivations.addAndGet(batch.entries().size());
-        }
+        commit(batch, tx -> round.write(tx, clock.instant()));
     }
 
-    /** The one commit point. Returns false when another deriver came first, and the round was thrown away. */
-    private boolean commit(Batch batch, Consumer<Transaction> results) {
-        boolean committed = database.write(tx -> {
+    /** The one commit point. When another deriver came first, the round is thrown away. */
+    private void commit(Batch batch, Consumer<Transaction> results) {
+        database.write(tx -> {
             if (tx.update("UPDATE engine SET revision = revision + 1, in_use = 1 WHERE revision = ?", batch.revision())
                     == 0) {
                 return false;
@@ -168,7 +168,6 @@ public final class Deriver implements AutoCloseable {
         });
         inbox.processed().raise();
         events.grown().raise();
-        return committed;
     }
 
     private static boolean isCurrent(Transaction tx, Batch batch) {

@@ -2,12 +2,25 @@ package io.mailweir.core.derive;
 
 import io.mailweir.core.db.Transaction;
 import io.mailweir.core.threads.Signal;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The work that has been accepted and not yet processed. */
 public final class Inbox {
     /** A row of the inbox, with how often it was begun in a round of its own. */
     record Entry(long id, Work work, int attempts) {}
+
+    /** Work for one round, and whether more is likely to wait behind it. */
+    record Share(List<Entry> entries, boolean isFull) {}
+
+    /** These bound a round, whose commit takes SQLite's one writer away from acceptance. */
+    static final int MAX_ENTRIES = 256;
+
+    static final long MAX_BYTES = 8 << 20;
+
+    /** The first lane that has work gets all of those, and each later one this much less. */
+    static final int LATER_LANES_DIVISOR = 4;
 
     private final Signal added = new Signal();
     private final Signal processed = new Signal();
@@ -18,7 +31,7 @@ public final class Inbox {
                 "INSERT INTO inbox (type, ref, lane, rank, bytes) VALUES (?, ?, ?, ?, ?)",
                 work.type(),
                 work.ref(),
-                work.lane(),
+                work.lane().number(),
                 work.rank(),
                 work.bytes());
     }
@@ -40,18 +53,41 @@ public final class Inbox {
         return processed;
     }
 
-    static List<Entry> next(Transaction tx, int limit) {
+    public static boolean hasWork(Transaction tx, Lane lane) {
+        return !next(tx, lane, 1).isEmpty();
+    }
+
+    static Share share(Transaction tx) {
+        List<Entry> entries = new ArrayList<>();
+        boolean isFull = false;
+        for (Lane lane : Lane.values()) {
+            int divisor = entries.isEmpty() ? 1 : LATER_LANES_DIVISOR;
+            List<Entry> waiting = next(tx, lane, MAX_ENTRIES / divisor);
+            int count = 0;
+            for (long bytes = 0; count < waiting.size() && bytes < MAX_BYTES / divisor; count++) {
+                bytes += waiting.get(count).work().bytes();
+            }
+            entries.addAll(waiting.subList(0, count));
+            isFull |= count == MAX_ENTRIES / divisor || count < waiting.size() || (lane == Lane.WALKS && count > 0);
+        }
+        return new Share(entries, isFull);
+    }
+
+    /** The first piece of each lane that has one. */
+    static List<Entry> heads(Transaction tx) {
+        return Stream.of(Lane.values())
+                .flatMap(lane -> next(tx, lane, 1).stream())
+                .toList();
+    }
+
+    private static List<Entry> next(Transaction tx, Lane lane, int limit) {
         return tx.list(
-                "SELECT * FROM inbox ORDER BY lane, rank, id LIMIT ?",
+                "SELECT * FROM inbox WHERE lane = ? ORDER BY rank, id LIMIT ?",
                 row -> new Entry(
                         row.number("id"),
-                        new Work(
-                                row.text("type"),
-                                row.number("ref"),
-                                row.integer("lane"),
-                                row.time("rank"),
-                                row.number("bytes")),
+                        new Work(row.text("type"), row.number("ref"), lane, row.time("rank"), row.number("bytes")),
                         row.integer("attempts")),
+                lane.number(),
                 limit);
     }
 

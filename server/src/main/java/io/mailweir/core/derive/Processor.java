@@ -7,6 +7,11 @@ import java.util.function.Consumer;
 public interface Processor {
     String type();
 
+    /** Whether it is given one piece of work whenever a node becomes the deriver. */
+    default boolean opensEachLead() {
+        return false;
+    }
+
     /**
      * The heavy step, which depends on inputs alone. It runs for several slices of a round at once.
      *

@@ -41,7 +41,12 @@ final class Quarantine implements AutoCloseable {
 
     /** The culprit was in the round that failed, so it is among the next pieces of work. */
     void search() {
-        suspects = Deriver.MAX_BATCH;
+        suspects = Inbox.MAX_ENTRIES;
+    }
+
+    /** One of the lanes' first pieces, if there are any. The lanes take turns. */
+    List<Inbox.Entry> nextSuspect(List<Inbox.Entry> heads) {
+        return heads.isEmpty() ? heads : List.of(heads.get((Inbox.MAX_ENTRIES - suspects) % heads.size()));
     }
 
     boolean isSearching() {

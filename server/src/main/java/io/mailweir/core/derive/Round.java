@@ -25,6 +25,11 @@ public final class Round {
         this.snapshot = snapshot;
     }
 
+    /** One that is never written, for reading through overlays outside the deriver. */
+    public static Round forReading(Transaction snapshot) {
+        return new Round(snapshot);
+    }
+
     /** The store as it was before this round, for reading. */
     public Transaction snapshot() {
         return snapshot;

@@ -40,6 +40,10 @@ public final class Jobs {
                 job.key());
     }
 
+    public static Optional<Job> find(Transaction tx, String queue, String key) {
+        return tx.first("SELECT * FROM jobs WHERE queue = ? AND job_key = ?", Job::from, queue, key);
+    }
+
     public static long outstanding(Transaction tx, String queue) {
         return tx.number("SELECT count(*) AS n FROM jobs WHERE queue = ? AND state <> 'dead'", queue);
     }

@@ -11,6 +11,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
+import java.util.function.LongFunction;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +20,13 @@ import org.jspecify.annotations.Nullable;
  * being staged, {@code staged_at} tells when it last grew; 0 there marks one that was given up.
  */
 public final class Bodies {
+    /** The store has lost some of a message's bytes. */
+    public static final class Missing extends Failure {
+        Missing(StoredMessage message) {
+            super("bytes of message " + message.id() + " are missing from the store");
+        }
+    }
+
     static final int CHUNK_BYTES = 256 << 10;
 
     /** Longer than any transfer may take. */
@@ -42,30 +51,37 @@ public final class Bodies {
 
     /** Streams a message's bytes, with one short read for each chunk. */
     public InputStream open(StoredMessage message) {
-        return open(message, database.read(tx -> piece(tx, message, 0)));
+        return database.read(tx -> begin(tx, message)).get();
     }
 
-    /** Like {@link #open(StoredMessage)}, with the first read made in the caller's transaction. */
-    public InputStream open(Transaction tx, StoredMessage message) {
-        return open(message, piece(tx, message, 0));
+    /** Makes the first read in the caller's transaction, and leaves the stream to be opened after it. */
+    public Supplier<InputStream> begin(Transaction tx, StoredMessage message) {
+        Optional<byte[]> first = piece(tx, message, 0);
+        return () -> stream(
+                message, position -> position == 0 ? first : database.read(later -> piece(later, message, position)));
     }
 
-    private InputStream open(StoredMessage message, byte[] first) {
-        return new BodyStream(message.size(), first, position -> database.read(tx -> piece(tx, message, position)));
+    /** A stream that must be read within the caller's transaction. */
+    public InputStream openWithin(Transaction tx, StoredMessage message) {
+        return stream(message, position -> piece(tx, message, position));
     }
 
-    private static byte[] piece(Transaction tx, StoredMessage message, long position) {
+    private static InputStream stream(StoredMessage message, LongFunction<Optional<byte[]>> pieces) {
+        LongFunction<byte[]> chunkAt = position -> pieces.apply(position).orElseThrow(() -> new Missing(message));
+        return new BodyStream(message.size(), chunkAt.apply(0), chunkAt);
+    }
+
+    private static Optional<byte[]> piece(Transaction tx, StoredMessage message, long position) {
         return tx.first(
-                        """
+                """
                         SELECT bytes FROM body_chunks WHERE body_id = ? AND position = ?
                         UNION ALL SELECT tail FROM bodies WHERE id = ? AND length(tail) = ?
                         """,
-                        row -> row.bytes("bytes"),
-                        message.bodyId(),
-                        position,
-                        message.bodyId(),
-                        message.size() - position)
-                .orElseThrow(() -> new Failure("bytes of message " + message.id() + " are missing from the store"));
+                row -> row.bytes("bytes"),
+                message.bodyId(),
+                position,
+                message.bodyId(),
+                message.size() - position);
     }
 
     /** Adds a chunk to a staged body, which is created when {@code id} is null. Returns its id. */

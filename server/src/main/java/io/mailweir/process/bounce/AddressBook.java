@@ -88,6 +88,11 @@ public final class AddressBook {
         return BounceTables.countDisabled(tx);
     }
 
+    /** How many addresses a re-derivation has disagreed with since a time. */
+    public static long countDisputed(Transaction tx, Instant since) {
+        return BounceTables.countDisputed(tx, since);
+    }
+
     private ObjectNode item(Standing standing, boolean includeRaw) {
         ObjectNode item = Json.object(AddressView.of(standing, rules, clock.instant()));
         if (includeRaw && standing.lastBounce() != null) {

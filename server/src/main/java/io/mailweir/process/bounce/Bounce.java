@@ -5,14 +5,18 @@ import static java.util.Objects.requireNonNullElse;
 import io.mailweir.api.Blame;
 import io.mailweir.api.Kind;
 import io.mailweir.api.Recipient;
+import io.mailweir.api.Verdict;
 import io.mailweir.core.derive.Commands;
+import io.mailweir.core.mailstore.Messages;
 import io.mailweir.core.mailstore.StoredMessage;
 import io.mailweir.parser.MailReader;
 import io.mailweir.process.Address;
 import java.time.Instant;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param source the mail's hash, or the report's id, which makes it unique for its address
  * @param scoring whether it is of a sort that raises the score
+ * @param announced whether subscribers were told of it
  */
 public record Bounce(
         Address address,
@@ -29,6 +34,7 @@ public record Bounce(
         @Nullable Long commandId,
         Kind kind,
         boolean scoring,
+        boolean announced,
         Recipient details) {
 
     /** Only a failure on the recipient's side says something about the address. */
@@ -36,19 +42,29 @@ public record Bounce(
         return blame == Blame.RECIPIENT || blame == Blame.NETWORK;
     }
 
-    /** The bounces that a mail of this kind reports. */
-    public static List<Bounce> inMail(
-            StoredMessage message, Instant receivedAt, Kind kind, List<Recipient> recipients) {
-        List<Bounce> bounces = new ArrayList<>();
-        for (Recipient recipient : recipients) {
+    /** The bounces that a mail reports, one for each address. Those of the past are shown and do not score. */
+    public static List<Bounce> inMail(StoredMessage message, Messages.Receipt receipt, Verdict verdict) {
+        Map<Address, Bounce> bounces = new LinkedHashMap<>();
+        Kind kind = verdict.kind();
+        for (Recipient recipient : verdict.recipients()) {
             Address address = Address.of(requireNonNullElse(recipient.address(), ""));
             if ((kind == Kind.BOUNCE || kind == Kind.DELAY) && address.isValid()) {
-                boolean scoring = kind == Kind.BOUNCE && scores(recipient.blame());
-                bounces.add(
-                        new Bounce(address, message.hash(), receivedAt, message.id(), null, kind, scoring, recipient));
+                boolean scoring = kind == Kind.BOUNCE && scores(recipient.blame()) && !receipt.past();
+                bounces.putIfAbsent(
+                        address,
+                        new Bounce(
+                                address,
+                                message.hash(),
+                                receipt.at(),
+                                message.id(),
+                                null,
+                                kind,
+                                scoring,
+                                false,
+                                recipient));
             }
         }
-        return bounces;
+        return List.copyOf(bounces.values());
     }
 
     /** The application vouches for a refusal, so it scores unless its words put the fault with us. */
@@ -66,7 +82,30 @@ public record Bounce(
                 report.id(),
                 kind,
                 scoring,
+                false,
                 details);
+    }
+
+    Bounce withAnnounced(boolean told) {
+        return new Bounce(address, source, receivedAt, messageId, commandId, kind, scoring, told, details);
+    }
+
+    /** Whether both say the same. The store keeps neither the address as it was spelled, nor a second mailbox's copy. */
+    boolean agreesWith(Bounce other) {
+        return substance().equals(other.substance());
+    }
+
+    private List<@Nullable Object> substance() {
+        return Arrays.asList(
+                receivedAt,
+                kind,
+                scoring,
+                details.finalAddress(),
+                details.status(),
+                details.smtpCode(),
+                details.reason(),
+                details.diagnostic(),
+                details.rule());
     }
 
     /** A real failure says more about an address than a warning does, however much newer that is. */

@@ -12,6 +12,7 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The SQL of bounces, addresses and decisions. */
@@ -22,7 +23,7 @@ final class BounceTables {
     static List<Standing> standings(Transaction tx, List<Address> addresses) {
         return tx.listIn(
                 """
-                SELECT a.*, source, received_at, message_id, command_id, kind, scoring,
+                SELECT a.*, source, received_at, message_id, command_id, kind, scoring, announced,
                        final_address, status, smtp_code, reason, diagnostic, rule
                 FROM addresses a LEFT JOIN bounces b ON b.address = a.address AND b.source = a.last_bounce
                 WHERE a.address IN (?)
@@ -83,11 +84,25 @@ final class BounceTables {
         });
     }
 
-    static boolean contains(Transaction tx, Bounce bounce) {
-        return tx.exists(
-                "SELECT 1 FROM bounces WHERE address = ? AND source = ?",
-                bounce.address().text(),
-                bounce.source());
+    static Optional<Bounce> find(Transaction tx, Address address, String source) {
+        return tx.first(
+                "SELECT * FROM bounces WHERE address = ? AND source = ?", BounceTables::bounce, address.text(), source);
+    }
+
+    /** In the order of {@link Bounce#supersedes}. */
+    static List<Bounce> mostTelling(Transaction tx, Address address, int limit) {
+        return tx.list(
+                "SELECT * FROM bounces WHERE address = ? ORDER BY kind = 'bounce' DESC, received_at DESC, source DESC LIMIT ?",
+                BounceTables::bounce,
+                address.text(),
+                limit);
+    }
+
+    static long countDisputed(Transaction tx, Instant since) {
+        return tx.number(
+                "SELECT count(DISTINCT address) AS n FROM address_decisions WHERE type = ? AND decided_at >= ?",
+                Decision.Type.DISPUTED,
+                since);
     }
 
     static List<Bounce> scoringSince(Transaction tx, Address address, @Nullable Instant resetAt) {
@@ -117,6 +132,7 @@ final class BounceTables {
                 row.numberOrNull("command_id"),
                 row.term("kind", Kind.class),
                 row.flag("scoring"),
+                row.flag("announced"),
                 new Recipient(
                         address,
                         row.textOrNull("final_address"),
@@ -127,11 +143,18 @@ final class BounceTables {
                         row.textOrNull("rule")));
     }
 
+    static void removeBounces(Transaction tx, Collection<Bounce> bounces) {
+        tx.updateEach(
+                "DELETE FROM bounces WHERE address = ? AND source = ?",
+                bounces,
+                bounce -> Transaction.values(bounce.address().text(), bounce.source()));
+    }
+
     static void addBounces(Transaction tx, Collection<Bounce> bounces) {
         tx.updateEach("""
-                INSERT INTO bounces (address, source, received_at, message_id, command_id, kind, scoring,
+                INSERT INTO bounces (address, source, received_at, message_id, command_id, kind, scoring, announced,
                                      final_address, status, smtp_code, reason, diagnostic, rule)
-                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
                 """, bounces, bounce -> {
             Recipient details = bounce.details();
             return Transaction.values(
@@ -142,6 +165,7 @@ final class BounceTables {
                     bounce.commandId(),
                     bounce.kind(),
                     bounce.scoring(),
+                    bounce.announced(),
                     details.finalAddress(),
                     details.status(),
                     details.smtpCode(),

@@ -14,6 +14,8 @@ record Decision(
         @Nullable DisabledReason reason) {
     enum Type implements Term {
         DISABLED,
-        RESET
+        RESET,
+        /** Its mail, read again, no longer agrees with its being disabled or enabled. That is left to the operator. */
+        DISPUTED
     }
 }

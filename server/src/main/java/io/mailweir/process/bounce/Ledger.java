@@ -5,18 +5,26 @@ import io.mailweir.core.derive.Round;
 import io.mailweir.process.Address;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The bounces, addresses and decisions as one round sees them: the store, with the round's own changes on top. */
 final class Ledger implements Round.Overlay {
-    private record Key(Address address, String source) {}
+    private record Key(Address address, String source) {
+        static Key of(Bounce bounce) {
+            return new Key(bounce.address(), bounce.source());
+        }
+    }
 
     private final Transaction snapshot;
     private final Map<Address, Standing> changed = new LinkedHashMap<>();
     private final Map<Key, Bounce> added = new LinkedHashMap<>();
+    private final Map<Key, Bounce> removed = new HashMap<>();
     private final List<Decision> decisions = new ArrayList<>();
 
     private Ledger(Transaction snapshot) {
@@ -36,10 +44,35 @@ final class Ledger implements Round.Overlay {
         changed.put(standing.address(), standing);
     }
 
-    /** Returns false for a bounce that is known already. */
-    boolean add(Bounce bounce) {
-        return !BounceTables.contains(snapshot, bounce)
-                && added.putIfAbsent(new Key(bounce.address(), bounce.source()), bounce) == null;
+    /** What is known of the same failure. */
+    Optional<Bounce> find(Bounce bounce) {
+        return Optional.ofNullable(added.get(Key.of(bounce)))
+                .or(() -> BounceTables.find(snapshot, bounce.address(), bounce.source())
+                        .filter(this::stands));
+    }
+
+    void add(Bounce bounce) {
+        added.put(Key.of(bounce), bounce);
+    }
+
+    void remove(Bounce bounce) {
+        added.remove(Key.of(bounce));
+        removed.put(Key.of(bounce), bounce);
+    }
+
+    private boolean stands(Bounce stored) {
+        return !removed.containsKey(Key.of(stored));
+    }
+
+    @Nullable
+    Bounce mostTelling(Address address) {
+        return Stream.concat(
+                        BounceTables.mostTelling(snapshot, address, removed.size() + 1).stream()
+                                .filter(this::stands),
+                        added.values().stream())
+                .filter(bounce -> bounce.address().equals(address))
+                .reduce((one, other) -> other.supersedes(one) ? other : one)
+                .orElse(null);
     }
 
     void add(Decision decision) {
@@ -49,7 +82,8 @@ final class Ledger implements Round.Overlay {
     /** The bounces that take part in an address's score, in order of receipt. */
     List<Bounce> counting(Standing standing) {
         return Stream.concat(
-                        BounceTables.scoringSince(snapshot, standing.address(), standing.resetAt()).stream(),
+                        BounceTables.scoringSince(snapshot, standing.address(), standing.resetAt()).stream()
+                                .filter(this::stands),
                         added.values().stream())
                 .filter(bounce -> bounce.address().equals(standing.address()) && standing.counts(bounce))
                 .sorted(Comparator.comparing(Bounce::receivedAt))
@@ -58,6 +92,7 @@ final class Ledger implements Round.Overlay {
 
     @Override
     public void write(Transaction tx) {
+        BounceTables.removeBounces(tx, removed.values());
         BounceTables.addBounces(tx, added.values());
         BounceTables.save(tx, changed.values());
         BounceTables.addDecisions(tx, decisions);

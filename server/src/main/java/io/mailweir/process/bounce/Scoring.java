@@ -2,6 +2,7 @@ package io.mailweir.process.bounce;
 
 import io.mailweir.core.Json;
 import io.mailweir.core.derive.Commands;
+import io.mailweir.core.derive.Origin;
 import io.mailweir.core.derive.Processor;
 import io.mailweir.core.derive.Round;
 import io.mailweir.core.events.NewEvent;
@@ -9,6 +10,8 @@ import io.mailweir.process.Address;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Applies bounces and resets to addresses, within a round, and says what happened in events. */
@@ -31,19 +34,60 @@ public final class Scoring {
     /** The processors of the commands that change addresses. */
     public List<Processor> processors() {
         return List.of(
-                Commands.processor(SmtpFailure.COMMAND, (round, report) -> record(round, Bounce.reported(report))),
+                Commands.processor(
+                        SmtpFailure.COMMAND, (round, report) -> record(round, Bounce.reported(report), Origin.LIVE)),
                 Commands.processor(
                         Reset.COMMAND,
                         (round, reset) ->
                                 reset(round, Address.of(reset.payload().address()), reset.receivedAt())));
     }
 
-    /** Records a bounce, unless it is known already. */
-    public void record(Round round, Bounce bounce) {
+    /** Puts the bounces that a mail now reports in the place of those that it did. */
+    public void replace(Round round, List<Bounce> before, List<Bounce> after, Origin origin) {
+        Set<Address> still = after.stream().map(Bounce::address).collect(Collectors.toSet());
         Ledger ledger = Ledger.of(round);
-        if (!ledger.add(bounce)) {
+        for (Bounce old : before) {
+            if (!still.contains(old.address())) {
+                ledger.find(old).ifPresent(known -> {
+                    ledger.remove(known);
+                    dispute(ledger, known.address(), refold(ledger, known.address()), known.scoring());
+                });
+            }
+        }
+        after.forEach(bounce -> record(round, bounce, origin));
+    }
+
+    /** Only a live bounce is announced, once, and only then can it disable the address. */
+    private void record(Round round, Bounce found, Origin origin) {
+        Ledger ledger = Ledger.of(round);
+        Bounce known = ledger.find(found).orElse(null);
+        boolean told = known != null && known.announced();
+        boolean announces = origin == Origin.LIVE && !told;
+        if (known != null && known.agreesWith(found) && !announces) {
             return;
         }
+        if (known != null) {
+            ledger.remove(known);
+        }
+        Bounce bounce = found.withAnnounced(told || announces);
+        ledger.add(bounce);
+        Fold fold = known == null && origin != Origin.REDERIVATION
+                ? extend(ledger, bounce)
+                : refold(ledger, bounce.address());
+        if (announces) {
+            Standing after = ledger.standing(bounce.address());
+            ObjectNode data = view(after).putPOJO("bounce", BounceView.of(bounce));
+            round.emit(new NewEvent(BOUNCE_RECORDED, bounce.address().text(), Json.write(data)));
+            if (fold.disables() && after.disabling() == null) {
+                disable(round, after);
+            }
+        } else if (origin == Origin.REDERIVATION) {
+            dispute(ledger, bounce.address(), fold, bounce.scoring() != (known != null && known.scoring()));
+        }
+    }
+
+    /** Scores one more bounce. */
+    private Fold extend(Ledger ledger, Bounce bounce) {
         Standing before = ledger.standing(bounce.address());
         Instant roseAt = before.score().roseAt();
         Fold fold;
@@ -55,12 +99,21 @@ public final class Scoring {
         } else {
             fold = fold(before.score(), List.of(bounce));
         }
-        Standing after = before.scored(fold.score(), bounce);
-        ledger.put(after);
-        ObjectNode data = view(after).putPOJO("bounce", BounceView.of(bounce));
-        round.emit(new NewEvent(BOUNCE_RECORDED, bounce.address().text(), Json.write(data)));
-        if (fold.disables() && after.disabling() == null) {
-            disable(round, after);
+        ledger.put(before.scored(fold.score(), bounce));
+        return fold;
+    }
+
+    private Fold refold(Ledger ledger, Address address) {
+        Standing before = ledger.standing(address);
+        Fold fold = fold(BounceScore.ZERO, ledger.counting(before));
+        ledger.put(before.rescored(fold.score(), ledger.mostTelling(address)));
+        return fold;
+    }
+
+    private void dispute(Ledger ledger, Address address, Fold fold, boolean scoreWasTouched) {
+        Standing standing = ledger.standing(address);
+        if (scoreWasTouched && fold.disables() != (standing.disabling() != null)) {
+            ledger.add(new Decision(address, standing.revision(), clock.instant(), Decision.Type.DISPUTED, null));
         }
     }
 

@@ -33,6 +33,10 @@ record Standing(
                 address, next, resetAt, disabling, bounce.supersedes(lastBounce) ? bounce : lastBounce, revision + 1);
     }
 
+    Standing rescored(BounceScore next, @Nullable Bounce last) {
+        return new Standing(address, next, resetAt, disabling, last, revision + 1);
+    }
+
     Standing disabled(Disabling decision) {
         return new Standing(address, score, resetAt, decision, lastBounce, revision + 1);
     }

@@ -1,7 +1,10 @@
 package io.mailweir.process.pipeline;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.mailweir.core.db.Database;
 import io.mailweir.core.derive.Inbox;
+import io.mailweir.core.derive.Origin;
 import io.mailweir.core.mailstore.Bodies;
 import io.mailweir.core.mailstore.Draft;
 import io.mailweir.core.mailstore.Envelope;
@@ -45,22 +48,42 @@ public final class Acceptance {
         return new Arrival(this, bodies.draft());
     }
 
-    List<Long> store(Draft draft, Envelope envelope) {
-        Map<String, List<String>> recipientsByMailbox = envelope.recipients().isEmpty()
-                ? Map.of(Mailboxes.DEFAULT, List.of(""))
-                : envelope.recipients().stream()
-                        .collect(Collectors.groupingBy(mailboxes::of, LinkedHashMap::new, Collectors.toList()));
+    List<Messages.Filed> store(Draft draft, Envelope envelope, Filing filing) {
+        Map<String, List<String>> recipientsByMailbox = (envelope.recipients().isEmpty()
+                        ? List.of("")
+                        : envelope.recipients())
+                .stream()
+                        .collect(Collectors.groupingBy(
+                                recipient -> mailboxOf(recipient, filing), LinkedHashMap::new, Collectors.toList()));
         Instant now = clock.instant();
+        Instant claimed = requireNonNullElse(filing.receivedAt(), now);
+        var receipt = new Messages.Receipt(claimed.isAfter(now) ? now : claimed, filing.past());
+        Origin origin = filing.past() ? Origin.PAST : Origin.LIVE;
         List<Messages.Filed> filed = database.writeShared(tx -> {
-            List<Messages.Filed> messages = Messages.file(tx, draft, envelope, recipientsByMailbox, now);
+            List<Messages.Filed> messages = Messages.file(tx, draft, envelope, recipientsByMailbox, receipt);
             for (Messages.Filed message : messages) {
+                long id = message.messageId();
+                if (filing.folder() != null) {
+                    Messages.addToFolder(tx, id, filing.folder());
+                }
+                if (filing.seen() && message.isCreated()) { // from then on, only a round may change its flags
+                    new Flags(true, false).save(tx, id);
+                }
                 if (message.isNews()) {
-                    Inbox.add(tx, MailProcessor.work(message.messageId(), now, draft.size(), maxMessageBytes));
+                    Inbox.add(
+                            tx,
+                            MailProcessor.work(origin, id, now, draft.size(), (double) draft.size() / maxMessageBytes));
                 }
             }
             return messages;
         });
         inbox.wake();
-        return filed.stream().map(Messages.Filed::messageId).toList();
+        return filed;
+    }
+
+    private String mailboxOf(String recipient, Filing filing) {
+        return filing.mailbox() != null
+                ? filing.mailbox()
+                : recipient.isEmpty() ? Mailboxes.DEFAULT : mailboxes.of(recipient);
     }
 }

@@ -4,6 +4,7 @@ import io.mailweir.core.Failure;
 import io.mailweir.core.db.StoreException;
 import io.mailweir.core.mailstore.Draft;
 import io.mailweir.core.mailstore.Envelope;
+import io.mailweir.core.mailstore.Messages;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -17,8 +18,12 @@ public final class Arrival implements AutoCloseable {
     /** What the sender is to be told. */
     public sealed interface Result {}
 
-    /** The mail is on disk, as one message in each of its mailboxes. */
-    public record Stored(List<Long> messageIds) implements Result {}
+    /**
+     * The mail is on disk, as one message in each of its mailboxes.
+     *
+     * @param isRepeat whether each of them was there already
+     */
+    public record Stored(List<Long> messageIds, boolean isRepeat) implements Result {}
 
     /** The mail will never be taken. */
     public record TooLarge(long limit) implements Result {}
@@ -60,8 +65,18 @@ public final class Arrival implements AutoCloseable {
     }
 
     public Result commit(Envelope envelope) {
+        return commit(envelope, Filing.LIVE);
+    }
+
+    public Result commit(Envelope envelope, Filing filing) {
+        if (refusal != null) {
+            return refusal;
+        }
         try {
-            return refusal != null ? refusal : new Stored(acceptance.store(draft, envelope));
+            List<Messages.Filed> filed = acceptance.store(draft, envelope, filing);
+            return new Stored(
+                    filed.stream().map(Messages.Filed::messageId).toList(),
+                    filed.stream().noneMatch(Messages.Filed::isCreated));
         } catch (Failure e) {
             return notStored(e);
         }

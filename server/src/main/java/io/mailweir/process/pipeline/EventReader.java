@@ -5,6 +5,7 @@ import io.mailweir.core.db.Database;
 import io.mailweir.core.events.Event;
 import io.mailweir.core.events.EventLog;
 import io.mailweir.process.bounce.Scoring;
+import io.mailweir.process.conversation.Threading;
 import java.util.List;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -12,7 +13,12 @@ import tools.jackson.databind.node.ObjectNode;
 public final class EventReader {
     /** Every type of event that is emitted. */
     public static final List<String> TYPES = List.of(
-            MailProcessor.MESSAGE_RECEIVED, Scoring.BOUNCE_RECORDED, Scoring.ADDRESS_DISABLED, Scoring.ADDRESS_ENABLED);
+            Consequences.MESSAGE_RECEIVED,
+            Consequences.MESSAGE_CHANGED,
+            Threading.CONVERSATION_MERGED,
+            Scoring.BOUNCE_RECORDED,
+            Scoring.ADDRESS_DISABLED,
+            Scoring.ADDRESS_ENABLED);
 
     /** Receivers limit the size of a request. The message's own route has the whole text. */
     private static final int MAX_TEXT_CHARS = 200_000;

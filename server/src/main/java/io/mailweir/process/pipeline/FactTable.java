@@ -1,80 +1,132 @@
 package io.mailweir.process.pipeline;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.mailweir.api.Kind;
 import io.mailweir.core.Json;
 import io.mailweir.core.db.Row;
 import io.mailweir.core.db.Transaction;
+import io.mailweir.core.derive.Bundle;
 import io.mailweir.core.derive.Round;
 import io.mailweir.core.mailstore.StoredMessage;
 import io.mailweir.process.Address;
+import io.mailweir.process.conversation.Link;
 import java.sql.SQLException;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The SQL of the messages' facts, and one round's additions to them. */
+/** The messages' facts and flags as one round sees them: the store, with the round's own changes on top. */
 final class FactTable implements Round.Overlay {
-    /** A message, with its facts once it has been processed. */
-    record Listed(StoredMessage message, @Nullable MailFacts facts) {}
+    static final String COLUMNS = "m.*, f.bundle, f.announced, f.revision, g.seen, g.answered";
+    static final String TABLES = " FROM messages m LEFT JOIN message_facts f ON f.message_id = m.id"
+            + " LEFT JOIN message_flags g ON g.message_id = m.id ";
 
-    /** A bundle that is ready to be written. */
-    record Entry(long messageId, Kind kind, @Nullable String sender, String bundle) {
-        static Entry of(long messageId, MailFacts facts) {
-            Address sender = Address.of(requireNonNullElse(facts.from(), ""));
-            return new Entry(messageId, facts.kind(), sender.isValid() ? sender.text() : null, Json.write(facts));
+    private final Transaction snapshot;
+    private final Map<Long, MessageState> known = new HashMap<>();
+    private final SortedMap<Long, MessageState> changed = new TreeMap<>();
+    private final Map<Long, Flags> flagged = new HashMap<>();
+
+    private FactTable(Transaction snapshot) {
+        this.snapshot = snapshot;
+    }
+
+    static FactTable of(Round round) {
+        return round.overlay(FactTable.class, () -> new FactTable(round.snapshot()));
+    }
+
+    MessageState get(long id) {
+        return known.computeIfAbsent(id, _ -> find(snapshot, id));
+    }
+
+    /** Takes what was read from the store at this round's revision, and so saves reading it again. */
+    void remember(MessageState stored) {
+        known.putIfAbsent(stored.message().id(), stored);
+    }
+
+    void put(MessageState state) {
+        long id = state.message().id();
+        if (!get(id).flags().equals(state.flags())) {
+            flagged.put(id, state.flags());
+        }
+        known.put(id, state);
+        if (state.facts() != null) {
+            changed.put(id, state);
         }
     }
 
-    private static final String JOINED =
-            "SELECT m.*, f.bundle FROM messages m LEFT JOIN message_facts f ON f.message_id = m.id ";
-
-    private final Map<Long, Entry> added = new LinkedHashMap<>();
-
-    /** Returns whether these are the message's first facts. */
-    boolean add(Transaction snapshot, Entry entry) {
-        return !snapshot.exists("SELECT 1 FROM message_facts WHERE message_id = ?", entry.messageId())
-                && added.putIfAbsent(entry.messageId(), entry) == null;
+    /** The facts of the first mail in a mailbox that has a Message-ID. */
+    Bundle bundleOf(String mailbox, String messageId) {
+        List<Long> stored = snapshot.list(
+                "SELECT message_id FROM message_facts WHERE link = ? ORDER BY message_id LIMIT ?",
+                row -> row.number("message_id"),
+                Link.of(mailbox, messageId),
+                changed.size() + 1);
+        return Stream.concat(stored.stream(), changed.keySet().stream())
+                .sorted()
+                .map(this::get)
+                .filter(state -> state.message().mailbox().equals(mailbox) && messageId.equals(state.messageId()))
+                .findFirst()
+                .map(MessageState::bundle)
+                .orElse(Bundle.EMPTY);
     }
 
     @Override
     public void write(Transaction tx) {
-        tx.updateEach(
-                "INSERT INTO message_facts (message_id, kind, sender, bundle) VALUES (?, ?, ?, ?)",
-                added.values(),
-                entry -> Transaction.values(entry.messageId(), entry.kind(), entry.sender(), entry.bundle()));
+        flagged.forEach((id, flags) -> flags.save(tx, id));
+        tx.updateEach("""
+                INSERT INTO message_facts (message_id, kind, audience, sender, link, announced, revision, bundle)
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+                ON CONFLICT (message_id) DO UPDATE SET
+                    kind = excluded.kind, audience = excluded.audience, sender = excluded.sender, link = excluded.link,
+                    announced = excluded.announced, revision = excluded.revision, bundle = excluded.bundle
+                """, changed.values(), FactTable::row);
     }
 
-    static Optional<Listed> find(Transaction tx, long id) {
-        return tx.first(JOINED + "WHERE m.id = ?", FactTable::listed, id);
+    private static @Nullable Object[] row(MessageState state) {
+        MailFacts facts = requireNonNull(state.facts());
+        Address sender = Address.of(requireNonNullElse(facts.heading().from(), ""));
+        String messageId = state.messageId();
+        return Transaction.values(
+                state.message().id(),
+                facts.verdict().kind(),
+                facts.audience(),
+                sender.isValid() ? sender.text() : null,
+                messageId == null ? null : Link.of(state.message().mailbox(), messageId),
+                state.announced(),
+                state.revision(),
+                Json.write(facts.bundle()));
     }
 
-    /** Newest first. The order is by the id of whichever table has the index for the filter. */
-    static List<Listed> list(Transaction tx, MessageFilter filter, long beforeId, int limit) {
-        Map<String, Object> conditions = new LinkedHashMap<>();
-        if (filter.mailbox() != null) {
-            conditions.put("m.mailbox = ?", filter.mailbox());
-        }
-        if (filter.kind() != null) {
-            conditions.put("f.kind = ?", filter.kind());
-        }
-        if (filter.sender() != null) {
-            conditions.put("f.sender = ?", filter.sender().text());
-        }
-        String id = filter.kind() == null && filter.sender() == null ? "m.id" : "f.message_id";
-        conditions.put(id + " < ?", beforeId);
+    static MessageState find(Transaction tx, long id) {
+        return tx.first("SELECT " + COLUMNS + TABLES + "WHERE m.id = ?", FactTable::state, id)
+                .orElseThrow();
+    }
+
+    /** In the order of their ids. */
+    static List<MessageState> findAll(Transaction tx, List<Long> ids) {
+        return tx.listIn("SELECT " + COLUMNS + TABLES + "WHERE m.id IN (?) ORDER BY m.id", FactTable::state, ids);
+    }
+
+    static List<Long> idsAfter(Transaction tx, long id, int limit) {
         return tx.list(
-                JOINED + "WHERE " + String.join(" AND ", conditions.keySet()) + " ORDER BY " + id + " DESC LIMIT "
-                        + limit,
-                FactTable::listed,
-                conditions.values().toArray());
+                "SELECT message_id FROM message_facts WHERE message_id > ? ORDER BY message_id LIMIT ?",
+                row -> row.number("message_id"),
+                id,
+                limit);
     }
 
-    private static Listed listed(Row row) throws SQLException {
+    static MessageState state(Row row) throws SQLException {
         String bundle = row.textOrNull("bundle");
-        return new Listed(StoredMessage.from(row), bundle == null ? null : Json.read(bundle, MailFacts.class));
+        return new MessageState(
+                StoredMessage.from(row),
+                new Flags(row.flag("seen"), row.flag("answered")),
+                bundle == null ? null : MailFacts.of(Json.read(bundle, Bundle.class)),
+                row.flag("announced"),
+                row.number("revision"));
     }
 }

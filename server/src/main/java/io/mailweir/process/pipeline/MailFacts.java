@@ -1,57 +1,52 @@
 package io.mailweir.process.pipeline;
 
-import io.mailweir.api.Kind;
-import io.mailweir.api.Mail;
-import io.mailweir.api.Recipient;
-import io.mailweir.core.Failure;
-import io.mailweir.core.Texts;
-import java.time.Instant;
+import io.mailweir.api.Audience;
+import io.mailweir.api.Fact;
+import io.mailweir.api.Heading;
+import io.mailweir.api.Verdict;
+import io.mailweir.core.derive.Bundle;
+import io.mailweir.process.classify.Extensions;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
-/**
- * What was read from a mail. It is stored as one JSON bundle, so a new field must be optional.
- *
- * @param error what kept the mail from being read whole
- */
-record MailFacts(
-        Kind kind,
-        @Nullable String messageId,
-        @Nullable String from,
-        @Nullable String subject,
-        @Nullable Instant date,
-        @Nullable String originalMessageId,
-        List<Recipient> recipients,
-        @Nullable String error) {
-
-    /** A line's length by RFC 5322. The bundle is copied into lists and events, and the raw mail keeps the rest. */
-    private static final int MAX_FIELD_CHARS = 998;
-
-    static MailFacts of(Mail mail) {
+/** A mail's facts, with the built-in ones in their own types. */
+record MailFacts(Bundle bundle, Heading heading, Verdict verdict, Audience audience) {
+    static MailFacts of(Bundle bundle) {
         return new MailFacts(
-                mail.kind(),
-                shorten(mail.messageId()),
-                shorten(mail.from()),
-                shorten(mail.subject()),
-                mail.date(),
-                shorten(mail.originalMessageId()),
-                mail.recipients(),
-                mail.problems().isEmpty() ? null : String.join("; ", mail.problems()));
+                bundle,
+                value(bundle, Fact.HEADING, Heading.EMPTY),
+                value(bundle, Fact.VERDICT, Verdict.EMPTY),
+                value(bundle, Fact.AUDIENCE, Audience.GROUP));
     }
 
-    static MailFacts unreadable(Throwable error) {
-        return new MailFacts(
-                Kind.MESSAGE,
-                null,
-                null,
-                null,
-                null,
-                null,
-                List.of(),
-                "the mail could not be read: " + Failure.describe(error));
+    private static <T> T value(Bundle bundle, Fact<T> fact, T otherwise) {
+        return bundle.value(fact.name(), fact.type()).orElse(otherwise);
     }
 
-    private static @Nullable String shorten(@Nullable String text) {
-        return Texts.cut(text, MAX_FIELD_CHARS);
+    /** What kept the mail from being read whole, and which extensions failed on it. */
+    @Nullable
+    String error() {
+        List<String> errors = new ArrayList<>(verdict.problems());
+        bundle.facts().forEach((name, entry) -> {
+            if (entry.error() != null) {
+                errors.add(name + " failed: " + entry.error());
+            }
+        });
+        return errors.isEmpty() ? null : String.join("; ", errors);
+    }
+
+    /** The facts of the user's extensions. */
+    Map<String, JsonNode> added() {
+        Map<String, JsonNode> added = new TreeMap<>();
+        bundle.facts().forEach((name, entry) -> {
+            if (!Extensions.isBuiltIn(name)) {
+                added.put(name, entry.value());
+            }
+        });
+        return added;
     }
 }

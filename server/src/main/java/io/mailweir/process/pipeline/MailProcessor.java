@@ -1,93 +1,73 @@
 package io.mailweir.process.pipeline;
 
-import io.mailweir.core.Json;
-import io.mailweir.core.db.Database;
-import io.mailweir.core.db.Transaction;
+import io.mailweir.core.derive.Dependencies;
+import io.mailweir.core.derive.Lane;
+import io.mailweir.core.derive.Origin;
 import io.mailweir.core.derive.Processor;
 import io.mailweir.core.derive.Round;
 import io.mailweir.core.derive.Work;
-import io.mailweir.core.events.NewEvent;
-import io.mailweir.core.mailstore.Bodies;
-import io.mailweir.core.mailstore.Delivery;
-import io.mailweir.core.mailstore.Messages;
 import io.mailweir.core.mailstore.StoredMessage;
-import io.mailweir.process.bounce.Bounce;
-import io.mailweir.process.bounce.Scoring;
-import java.io.InputStream;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 
-/** Reads accepted mail, and gives the round its facts, its bounces and the event that announces it. */
+/** Reads a mail that was accepted, or that a re-derivation has found outdated. */
 public final class MailProcessor implements Processor {
-    public static final String MESSAGE_RECEIVED = "message.received";
-
-    private static final String TYPE = "message";
-
-    /** The middle one of three levels, behind the commands' lane. */
-    private static final int LANE = 2;
-
     /** How long smaller mail may overtake a mail of the largest size. After that its turn comes, so it cannot starve. */
     private static final Duration HANDICAP = Duration.ofMinutes(4);
 
-    private record Loaded(StoredMessage message, List<Delivery> deliveries, InputStream raw) {}
+    private final Origin origin;
+    private final Evaluator evaluator;
+    private final Consequences consequences;
 
-    private final Database database;
-    private final Bodies bodies;
-    private final Scoring scoring;
-
-    public MailProcessor(Database database, Bodies bodies, Scoring scoring) {
-        this.database = database;
-        this.bodies = bodies;
-        this.scoring = scoring;
+    MailProcessor(Origin origin, Evaluator evaluator, Consequences consequences) {
+        this.origin = origin;
+        this.evaluator = evaluator;
+        this.consequences = consequences;
     }
 
-    static Work work(long messageId, Instant receivedAt, long bytes, long maxBytes) {
+    /** @param share the mail's size as a part of the largest that is allowed */
+    static Work work(Origin origin, long messageId, Instant now, long bytes, double share) {
+        Lane lane = switch (origin) {
+            case LIVE -> Lane.LIVE;
+            case PAST -> Lane.PAST;
+            case REDERIVATION -> Lane.REDERIVATION;
+        };
         // In whole seconds, so that mail of ordinary size keeps its order.
-        return new Work(TYPE, messageId, LANE, receivedAt.plusSeconds(HANDICAP.toSeconds() * bytes / maxBytes), bytes);
+        return new Work(type(origin), messageId, lane, now.plusSeconds((long) (HANDICAP.toSeconds() * share)), bytes);
+    }
+
+    /** The work of reading a stored mail again. */
+    public static Work again(StoredMessage message, Instant now) {
+        return work(Origin.REDERIVATION, message.id(), now, message.size(), 0);
+    }
+
+    private static String type(Origin origin) {
+        return origin == Origin.LIVE ? "message" : origin.id() + "_message";
     }
 
     @Override
     public String type() {
-        return TYPE;
+        return type(origin);
     }
 
     @Override
     public Consumer<Round> prepare(List<Work> slice) {
-        List<Consumer<Round>> steps =
-                database.read(tx -> load(tx, slice)).stream().map(this::prepare).toList();
-        return round -> steps.forEach(step -> step.accept(round));
-    }
-
-    private List<Loaded> load(Transaction tx, List<Work> slice) {
         List<Long> ids = slice.stream().map(Work::ref).toList();
-        Map<Long, List<Delivery>> deliveries = Messages.deliveries(tx, ids);
-        return Messages.findAll(tx, ids).stream()
-                .sorted(Comparator.comparingInt(message -> ids.indexOf(message.id())))
-                .map(message ->
-                        new Loaded(message, deliveries.getOrDefault(message.id(), List.of()), bodies.open(tx, message)))
+        List<Evaluator.Evaluated> mails = evaluator.fromScratch(ids).stream()
+                .sorted(Comparator.comparingInt(
+                        mail -> ids.indexOf(mail.stored().message().id())))
                 .toList();
-    }
-
-    private Consumer<Round> prepare(Loaded loaded) {
-        StoredMessage message = loaded.message();
-        MailFacts facts = Reading.of(loaded.raw()).facts();
-        var entry = FactTable.Entry.of(message.id(), facts);
-        var received = new NewEvent(
-                MESSAGE_RECEIVED,
-                String.valueOf(message.id()),
-                Json.write(MessageView.of(message, facts, loaded.deliveries())));
         return round -> {
-            if (round.overlay(FactTable.class, FactTable::new).add(round.snapshot(), entry)) {
-                round.emit(received);
-            }
-            if (!facts.recipients().isEmpty()) {
-                Instant receivedAt = Messages.firstReceipt(round.snapshot(), message);
-                Bounce.inMail(message, receivedAt, facts.kind(), facts.recipients())
-                        .forEach(bounce -> scoring.record(round, bounce));
+            for (Evaluator.Evaluated mail : mails) {
+                StoredMessage message = mail.stored().message();
+                FactTable.of(round).remember(mail.stored());
+                // What it read from the store may have changed since, in this very round.
+                MailFacts facts = evaluator.update(
+                        round, message, mail.facts(), Dependencies.of(round).changed());
+                consequences.read(round, message.id(), facts, mail.deliveries(), origin);
             }
         };
     }

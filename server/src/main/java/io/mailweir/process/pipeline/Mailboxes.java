@@ -2,7 +2,11 @@ package io.mailweir.process.pipeline;
 
 import io.mailweir.process.Address;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.commons.io.FilenameUtils;
 
 /** Sorts envelope recipients into mailboxes. The first mailbox with a matching address wins. */
@@ -15,7 +19,11 @@ public final class Mailboxes {
      *
      * @param addresses patterns in which {@code *} stands for any text
      */
-    public record Mailbox(String name, List<Address> addresses) {}
+    public record Mailbox(String name, List<Address> addresses) {
+        boolean matches(String address) {
+            return addresses.stream().anyMatch(pattern -> FilenameUtils.wildcardMatch(address, pattern.text()));
+        }
+    }
 
     private final List<Mailbox> mailboxes;
 
@@ -33,20 +41,33 @@ public final class Mailboxes {
         return address.localPart().equals("postmaster") || find(address).isPresent();
     }
 
-    /** An address with a tag, such as {@code bounces+42@}, also matches as the address without it. */
-    private Optional<String> find(Address address) {
-        int plus = address.localPart().indexOf('+');
-        return findExact(address.text())
-                .or(() -> plus < 0
-                        ? Optional.empty()
-                        : findExact(address.text().substring(0, plus) + "@" + address.domain()));
+    /** Whether an address is one of a mailbox's, also where an earlier mailbox takes its mail. */
+    public boolean has(String name, Address address) {
+        return mailboxes.stream()
+                .anyMatch(mailbox ->
+                        mailbox.name().equals(name) && spellings(address).anyMatch(mailbox::matches));
     }
 
-    private Optional<String> findExact(String address) {
-        return mailboxes.stream()
-                .filter(mailbox -> mailbox.addresses().stream()
-                        .anyMatch(pattern -> FilenameUtils.wildcardMatch(address, pattern.text())))
+    /** The patterns of each mailbox by its name, the default one included. */
+    public SortedMap<String, List<String>> addresses() {
+        SortedMap<String, List<String>> all = new TreeMap<>(Map.of(DEFAULT, List.of()));
+        mailboxes.forEach(mailbox -> all.put(
+                mailbox.name(), mailbox.addresses().stream().map(Address::text).toList()));
+        return all;
+    }
+
+    private Optional<String> find(Address address) {
+        return spellings(address)
+                .flatMap(spelling -> mailboxes.stream().filter(mailbox -> mailbox.matches(spelling)))
                 .map(Mailbox::name)
                 .findFirst();
+    }
+
+    /** An address with a tag, such as {@code bounces+42@}, also matches as the address without it. */
+    private static Stream<String> spellings(Address address) {
+        int plus = address.localPart().indexOf('+');
+        return plus < 0
+                ? Stream.of(address.text())
+                : Stream.of(address.text(), address.text().substring(0, plus) + "@" + address.domain());
     }
 }

@@ -1,5 +1,6 @@
 package io.mailweir.process.pipeline;
 
+import io.mailweir.api.Audience;
 import io.mailweir.api.Kind;
 import io.mailweir.process.Address;
 import org.jspecify.annotations.Nullable;
@@ -8,4 +9,6 @@ import org.jspecify.annotations.Nullable;
 public record MessageFilter(
         @Nullable String mailbox,
         @Nullable Kind kind,
-        @Nullable Address sender) {}
+        @Nullable Audience audience,
+        @Nullable Address sender,
+        @Nullable Long conversation) {}

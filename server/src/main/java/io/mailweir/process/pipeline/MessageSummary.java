@@ -1,5 +1,7 @@
 package io.mailweir.process.pipeline;
 
+import io.mailweir.api.Audience;
+import io.mailweir.api.Heading;
 import io.mailweir.api.Kind;
 import io.mailweir.core.mailstore.StoredMessage;
 import java.time.Instant;
@@ -11,28 +13,36 @@ public record MessageSummary(
         String mailbox,
         Instant receivedAt,
         long size,
+        boolean seen,
+        boolean answered,
+        long revision,
         @Nullable Kind kind,
+        @Nullable Audience audience,
+        @Nullable String conversation,
         @Nullable String messageId,
         @Nullable String from,
         @Nullable String subject,
         @Nullable Instant date,
         @Nullable String error) {
-
-    static MessageSummary of(StoredMessage message, @Nullable MailFacts facts) {
-        String id = String.valueOf(message.id());
-        return facts == null
-                ? new MessageSummary(
-                        id, message.mailbox(), message.receivedAt(), message.size(), null, null, null, null, null, null)
-                : new MessageSummary(
-                        id,
-                        message.mailbox(),
-                        message.receivedAt(),
-                        message.size(),
-                        facts.kind(),
-                        facts.messageId(),
-                        facts.from(),
-                        facts.subject(),
-                        facts.date(),
-                        facts.error());
+    static MessageSummary of(MessageState state, @Nullable Long conversation) {
+        StoredMessage message = state.message();
+        MailFacts facts = state.facts();
+        Heading heading = facts == null ? Heading.EMPTY : facts.heading();
+        return new MessageSummary(
+                String.valueOf(message.id()),
+                message.mailbox(),
+                message.receivedAt(),
+                message.size(),
+                state.flags().seen(),
+                state.flags().answered(),
+                state.revision(),
+                facts == null ? null : facts.verdict().kind(),
+                facts == null ? null : facts.audience(),
+                conversation == null ? null : conversation.toString(),
+                heading.messageId(),
+                heading.from(),
+                heading.subject(),
+                heading.date(),
+                facts == null ? null : facts.error());
     }
 }

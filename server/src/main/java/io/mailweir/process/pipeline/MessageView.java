@@ -1,19 +1,23 @@
 package io.mailweir.process.pipeline;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.mailweir.core.mailstore.Delivery;
-import io.mailweir.core.mailstore.StoredMessage;
 import io.mailweir.core.mailstore.Trace;
 import io.mailweir.process.bounce.RecipientView;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** A message's facts and envelope. An event keeps this much, and gets the {@link MessageContent} when it is sent. */
 record MessageView(
         @JsonUnwrapped MessageSummary summary,
         EnvelopeView envelope,
         @Nullable String originalMessageId,
-        List<RecipientView> recipients) {
+        List<RecipientView> recipients,
+        Map<String, JsonNode> facts) {
 
     /** The sender and trace are those of the first delivery. */
     record EnvelopeView(
@@ -21,16 +25,18 @@ record MessageView(
             List<String> to,
             @JsonUnwrapped Trace trace) {}
 
-    static MessageView of(StoredMessage message, MailFacts facts, List<Delivery> deliveries) {
+    static MessageView of(MessageState state, @Nullable Long conversation, List<Delivery> deliveries) {
+        MailFacts facts = requireNonNull(state.facts());
         Delivery first = deliveries.getFirst();
         List<String> to = deliveries.stream()
                 .map(Delivery::recipient)
                 .filter(recipient -> !recipient.isEmpty())
                 .toList();
         return new MessageView(
-                MessageSummary.of(message, facts),
+                MessageSummary.of(state, conversation),
                 new EnvelopeView(first.sender(), to, first.trace()),
-                facts.originalMessageId(),
-                facts.recipients().stream().map(RecipientView::of).toList());
+                facts.verdict().originalMessageId(),
+                facts.verdict().recipients().stream().map(RecipientView::of).toList(),
+                facts.added());
     }
 }

@@ -1,27 +1,67 @@
 package io.mailweir.process.pipeline;
 
+import static java.util.Objects.requireNonNull;
+
 import io.mailweir.api.Mail;
 import io.mailweir.core.Failure;
+import io.mailweir.core.derive.Trail;
+import io.mailweir.core.mailstore.Bodies;
 import io.mailweir.parser.MailReader;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A stored mail after the parser has been at it.
- *
- * @param mail null when the parser failed, which the facts then say
- */
-record Reading(@Nullable Mail mail, MailFacts facts) {
-    /** A failure of the store is thrown, since it says nothing about the mail. */
-    static Reading of(InputStream raw) {
-        try {
-            Mail mail = MailReader.read(raw);
-            return new Reading(mail, MailFacts.of(mail));
-        } catch (Failure e) {
-            throw e;
-        } catch (IOException | RuntimeException | StackOverflowError e) {
-            return new Reading(null, MailFacts.unreadable(e));
+/** A stored mail's bytes, which are parsed at most once, and only when someone asks. */
+final class Reading implements Supplier<Mail> {
+    /** How it went. */
+    enum Result {
+        READ,
+        UNREADABLE,
+        MISSING
+    }
+
+    private final Supplier<InputStream> raw;
+    private @Nullable Mail mail;
+    private @Nullable RuntimeException failure;
+
+    Reading(Supplier<InputStream> raw) {
+        this.raw = raw;
+    }
+
+    /** Parses now. A failure of the store is thrown, since it says nothing about the mail. */
+    Result parse() {
+        if (mail == null && failure == null) {
+            try {
+                mail = MailReader.read(raw.get());
+            } catch (Bodies.Missing e) {
+                failure = new Trail.Gone(requireNonNull(e.getMessage()));
+            } catch (Failure e) {
+                throw e;
+            } catch (IOException | RuntimeException | StackOverflowError e) {
+                failure = new IllegalStateException("the mail could not be read: " + Failure.describe(e), e);
+            }
         }
+        if (mail == null) {
+            return failure instanceof Trail.Gone ? Result.MISSING : Result.UNREADABLE;
+        }
+        return mail.problems().isEmpty() || mail.from() != null || mail.subject() != null
+                ? Result.READ
+                : Result.UNREADABLE;
+    }
+
+    @Nullable
+    Mail orNull() {
+        parse();
+        return mail;
+    }
+
+    @Override
+    public Mail get() {
+        parse();
+        if (mail == null) {
+            throw requireNonNull(failure);
+        }
+        return mail;
     }
 }

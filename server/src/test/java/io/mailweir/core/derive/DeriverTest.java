@@ -57,7 +57,7 @@ class DeriverTest extends StoreTest {
                 .start();
     }
 
-    private void add(int lane, long... refs) {
+    private void add(Lane lane, long... refs) {
         database.write(tx -> {
             LongStream.of(refs).forEach(ref -> Inbox.add(tx, new Work("test", ref, lane, clock.instant(), 1)));
             return true;
@@ -71,17 +71,25 @@ class DeriverTest extends StoreTest {
 
     @Test
     void lowerLanesGoFirst() {
-        add(2, 1, 2);
-        add(0, 3);
+        add(Lane.LIVE, 1, 2);
+        add(Lane.COMMANDS, 3);
         deriver(_ -> {});
         assertThat(eventsOnceIdle()).containsExactly("done 3", "done 1", "done 2");
+    }
+
+    @Test
+    void aLaterLaneGetsAShareOfEachRound() {
+        add(Lane.LIVE, LongStream.rangeClosed(1, 600).toArray());
+        add(Lane.PAST, 0);
+        deriver(_ -> {});
+        assertThat(List.copyOf(eventsOnceIdle()).indexOf("done 0")).isEqualTo(Inbox.MAX_ENTRIES);
     }
 
     @Test
     void aDeriverThatWasOvertakenCommitsNothing() throws Exception {
         var paused = new CountDownLatch(1);
         var resume = new Semaphore(0);
-        add(2, 1);
+        add(Lane.LIVE, 1);
         Deriver slow = deriver(_ -> {
             paused.countDown();
             resume.acquireUninterruptibly();
@@ -94,13 +102,12 @@ class DeriverTest extends StoreTest {
         resume.release();
         slow.close();
         assertThat(eventsOnceIdle()).containsExactly("done 1");
-        assertThat(slow.derivations()).isZero();
     }
 
     @Test
     void workThatBreaksItsRoundBecomesADeadLetterAndCanBeRetried() {
         var mended = new AtomicBoolean();
-        add(2, 1, 2, 3);
+        add(Lane.LIVE, 1, 2, 3);
         deriver(ref -> {
             if (ref == 2 && !mended.get()) {
                 throw new OutOfMemoryError("poison");
@@ -118,7 +125,7 @@ class DeriverTest extends StoreTest {
 
     @Test
     void afterACrashAnAttemptIsOnDiskBeforeItBeginsAndTheLastIsNotRepeated() throws Exception {
-        add(2, 1, 2);
+        add(Lane.LIVE, 1, 2);
         sql("UPDATE engine SET in_use = 1");
         sql("UPDATE inbox SET attempts = " + Quarantine.MAX_ATTEMPTS + " WHERE ref = 1");
         Map<Long, Long> attemptsSeen = new ConcurrentHashMap<>();

@@ -88,7 +88,7 @@ class AcceptanceTest extends StoreTest {
         }
         String mail = Mails.ofSize(1 << 20);
         assertThat(accept(mail)).isEqualTo(new Arrival.NotStored(true));
-        assertThat(database.read(Messages::count)).isZero();
+        assertThat(database.read(Messages::countAll)).isZero();
 
         // On SQLite the limit went with the connection that failed.
         sql(store == Store.SQLITE ? "SELECT 1" : "DROP TRIGGER no_room ON body_chunks");
@@ -119,7 +119,7 @@ class AcceptanceTest extends StoreTest {
         }
         closing(bodies.sweeper()).start();
         Eventually.holds(() -> assertThat(sql("SELECT count(*) FROM bodies")).isEqualTo(1));
-        assertThat(database.read(Messages::count)).isEqualTo(1);
+        assertThat(database.read(Messages::countAll)).isEqualTo(1);
         assertThat(database.read(Inbox::size)).isEqualTo(1);
     }
 }

@@ -1,0 +1,11 @@
+package io.mailweir.api;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a mail was found to be. The fields are those of {@link Mail}. */
+public record Verdict(
+        Kind kind, @Nullable String originalMessageId, List<Recipient> recipients, List<String> problems) {
+    /** That of a mail which could not be read. */
+    public static final Verdict EMPTY = new Verdict(Kind.MESSAGE, null, List.of(), List.of());
+}

@@ -1,0 +1,5 @@
+/** Two extensions that find the help desk ticket of a mail. {@code docs/extensions.md} shows how to install them. */
+@NullMarked
+package io.mailweir.example;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,22 @@
+package io.mailweir.parser.facts;
+
+import io.mailweir.api.Extension;
+import io.mailweir.api.Fact;
+import io.mailweir.api.FactReader;
+import io.mailweir.api.Mail;
+import io.mailweir.api.Verdict;
+
+/** Keeps what the bounce reader made of a mail. */
+public final class VerdictExtension implements Extension<Verdict> {
+    @Override
+    public Fact<Verdict> fact() {
+        return Fact.VERDICT;
+    }
+
+    @Override
+    public Verdict derive(FactReader reader) {
+        Mail mail = reader.mail();
+        return new Verdict(
+                mail.kind(), HeadingExtension.cut(mail.originalMessageId()), mail.recipients(), mail.problems());
+    }
+}

@@ -1,0 +1,46 @@
+package io.mailweir.access.http;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.mailweir.access.token.Scope;
+import io.mailweir.core.db.Database;
+import io.mailweir.core.derive.Commands;
+import io.mailweir.process.Address;
+import io.mailweir.process.classify.Senders;
+import java.io.IOException;
+import java.util.List;
+
+/** Shows and sets the marks on senders. */
+public final class SenderRoutes {
+    private final Database database;
+    private final Commands commands;
+
+    public SenderRoutes(Database database, Commands commands) {
+        this.database = database;
+        this.commands = commands;
+    }
+
+    public List<Route> routes() {
+        return List.of(
+                Route.get("/v1/senders", Scope.READ, this::list, "limit", "cursor"),
+                Route.get("/v1/senders/{address}", Scope.READ, call -> show(call, 200)),
+                Route.put("/v1/senders/{address}", Scope.WRITE, this::mark));
+    }
+
+    private void list(Call call) throws IOException {
+        String after = requireNonNullElse(call.query("cursor"), "");
+        call.answerPage(
+                limit -> database.read(tx -> Senders.list(tx, after, limit)), Senders.View::address, List::stream);
+    }
+
+    private void show(Call call, int status) throws IOException {
+        Address address = call.address();
+        call.answer(status, database.read(tx -> Senders.find(tx, address)));
+    }
+
+    private void mark(Call call) throws IOException, InterruptedException {
+        String address = call.address().text();
+        var mark = new Senders.Mark(address, call.body("bulk").flagOrNull("bulk"));
+        show(call, call.run(commands, Senders.Mark.COMMAND, address, mark));
+    }
+}

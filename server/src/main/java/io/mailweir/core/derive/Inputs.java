@@ -1,0 +1,64 @@
+package io.mailweir.core.derive;
+
+import io.mailweir.core.Json;
+import io.mailweir.core.db.Transaction;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Small values that facts read, such as a sender's marks. Only a round changes them. */
+public final class Inputs implements Round.Overlay {
+    private final Round round;
+    private final Map<Source, String> changed = new LinkedHashMap<>();
+
+    private Inputs(Round round) {
+        this.round = round;
+    }
+
+    public static Inputs of(Round round) {
+        return round.overlay(Inputs.class, () -> new Inputs(round));
+    }
+
+    public <T> Optional<T> get(Source source, Class<T> type) {
+        return json(source).map(json -> Json.read(json, type));
+    }
+
+    /** Tells the source's readers, unless it has this value already. */
+    public void set(Source source, Object value, Origin origin) {
+        String json = Json.write(value);
+        if (!json(source).equals(Optional.of(json))) {
+            changed.put(source, json);
+            Dependencies.of(round).changed(source, origin);
+        }
+    }
+
+    private Optional<String> json(Source source) {
+        return Optional.ofNullable(changed.get(source))
+                .or(() -> round.snapshot()
+                        .first(
+                                "SELECT value FROM inputs WHERE kind = ? AND name = ?",
+                                row -> row.text("value"),
+                                source.kind(),
+                                source.key()));
+    }
+
+    /** A page of the values of one kind by their keys, which come after that of the given source. */
+    public static <T> List<Map.Entry<String, T>> list(Transaction tx, Source after, Class<T> type, int limit) {
+        return tx.list(
+                "SELECT name, value FROM inputs WHERE kind = ? AND name > ? ORDER BY name LIMIT ?",
+                row -> Map.entry(row.text("name"), Json.read(row.text("value"), type)),
+                after.kind(),
+                after.key(),
+                limit);
+    }
+
+    @Override
+    public void write(Transaction tx) {
+        tx.updateEach(
+                "INSERT INTO inputs (kind, name, value) VALUES (?, ?, ?) ON CONFLICT (kind, name) DO UPDATE SET value = excluded.value",
+                changed.entrySet(),
+                input ->
+                        Transaction.values(input.getKey().kind(), input.getKey().key(), input.getValue()));
+    }
+}

@@ -1,0 +1,102 @@
+package io.mailweir.core.derive;
+
+import io.mailweir.core.db.Transaction;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * Carries a change to its readers, a page in each round. A source that changes again meanwhile gets its walk finished
+ * and then repeated, so that one which keeps changing cannot keep its last readers waiting.
+ */
+public final class Walks implements Processor {
+    /** What is walked over. */
+    public interface Entities {
+        /** The ids after one, in order. */
+        List<Long> after(Transaction tx, long id, int limit);
+
+        /** Brings an entity's facts up to date after a change of one source. */
+        void update(Round round, long id, Source changed, Origin origin);
+    }
+
+    /** @param finished whether no reader comes after the position */
+    record Progress(long walk, long position, boolean finished) {}
+
+    private record Walk(long id, Source source, Origin origin, long position) {}
+
+    private static final String TYPE = "walk";
+    private static final int PAGE = 250;
+
+    /** A page may turn out to need large mail parsed, and new mail must not wait for that. */
+    private static final Duration TIME_FOR_A_PAGE = Duration.ofMillis(100);
+
+    private final Entities entities;
+
+    public Walks(Entities entities) {
+        this.entities = entities;
+    }
+
+    @Override
+    public String type() {
+        return TYPE;
+    }
+
+    @Override
+    public Consumer<Round> prepare(List<Work> slice) {
+        return round -> slice.forEach(work -> round.snapshot()
+                .first(
+                        "SELECT * FROM walks WHERE id = ?",
+                        row -> new Walk(
+                                work.ref(),
+                                Source.parse(row.text("source")),
+                                row.term("origin", Origin.class),
+                                row.number("position")),
+                        work.ref())
+                .ifPresent(walk -> visitPage(round, walk)));
+    }
+
+    private void visitPage(Round round, Walk walk) {
+        List<Long> page = walk.source().isIndexed()
+                ? Dependencies.readers(round.snapshot(), walk.source(), walk.position(), PAGE)
+                : entities.after(round.snapshot(), walk.position(), PAGE);
+        long deadline = System.nanoTime() + TIME_FOR_A_PAGE.toNanos();
+        int done = 0;
+        while (done < page.size() && (done == 0 || System.nanoTime() < deadline)) {
+            entities.update(round, page.get(done++), walk.source(), walk.origin());
+        }
+        Dependencies.of(round)
+                .note(new Progress(walk.id(), done == 0 ? 0 : page.get(done - 1), done == page.size() && done < PAGE));
+    }
+
+    static void begin(Transaction tx, Source source, Origin origin) {
+        int underWay = tx.update(
+                "UPDATE walks SET again = position > 0, origin = CASE WHEN ? THEN 'live' ELSE origin END WHERE source = ?",
+                origin == Origin.LIVE,
+                source.toString());
+        if (underWay == 0) {
+            enqueue(
+                    tx,
+                    tx.number(
+                            "INSERT INTO walks (source, origin) VALUES (?, ?) RETURNING id AS n",
+                            source.toString(),
+                            origin));
+        }
+    }
+
+    static void advance(Transaction tx, Progress step) {
+        int goesOn = step.finished()
+                ? tx.update("UPDATE walks SET position = 0, again = FALSE WHERE id = ? AND again", step.walk())
+                : tx.update("UPDATE walks SET position = ? WHERE id = ?", step.position(), step.walk());
+        if (goesOn == 1) {
+            enqueue(tx, step.walk());
+        } else {
+            tx.update("DELETE FROM walks WHERE id = ?", step.walk());
+        }
+    }
+
+    /** All have one rank, so walks take turns. A page weighs as much as a lane's least share of a round. */
+    private static void enqueue(Transaction tx, long walk) {
+        Inbox.add(tx, new Work(TYPE, walk, Lane.WALKS, Instant.EPOCH, Inbox.MAX_BYTES / Inbox.LATER_LANES_DIVISOR));
+    }
+}

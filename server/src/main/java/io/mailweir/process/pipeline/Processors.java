@@ -1,0 +1,79 @@
+package io.mailweir.process.pipeline;
+
+import static java.util.Objects.requireNonNull;
+
+import io.mailweir.core.db.Transaction;
+import io.mailweir.core.derive.Commands;
+import io.mailweir.core.derive.Inputs;
+import io.mailweir.core.derive.Origin;
+import io.mailweir.core.derive.Processor;
+import io.mailweir.core.derive.Round;
+import io.mailweir.core.derive.Source;
+import io.mailweir.core.derive.Walks;
+import io.mailweir.core.derive.Work;
+import io.mailweir.process.bounce.Scoring;
+import io.mailweir.process.classify.Extensions;
+import io.mailweir.process.classify.Senders;
+import io.mailweir.process.classify.Subject;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** Everything that the deriver does to messages. */
+public final class Processors {
+    private static final Source EXTENSIONS = Source.common("extensions");
+
+    private Processors() {}
+
+    public static List<Processor> of(Extensions extensions, Mailboxes mailboxes, Evaluator evaluator, Scoring scoring) {
+        var consequences = new Consequences(extensions, scoring);
+        List<Processor> all = new ArrayList<>(scoring.processors());
+        for (Origin origin : Origin.values()) {
+            all.add(new MailProcessor(origin, evaluator, consequences));
+        }
+        all.add(new Walks(new StoredMail(evaluator, consequences)));
+        all.add(new SettingsCheck(extensions, mailboxes));
+        all.add(Senders.processor());
+        all.add(Commands.processor(
+                Flags.Change.COMMAND, (round, command) -> consequences.flagged(round, command.payload())));
+        return all;
+    }
+
+    private record StoredMail(Evaluator evaluator, Consequences consequences) implements Walks.Entities {
+        @Override
+        public List<Long> after(Transaction tx, long id, int limit) {
+            return FactTable.idsAfter(tx, id, limit);
+        }
+
+        @Override
+        public void update(Round round, long id, Source changed, Origin origin) {
+            MessageState state = FactTable.of(round).get(id);
+            MailFacts facts = evaluator.update(round, state.message(), requireNonNull(state.facts()), Set.of(changed));
+            if (!facts.bundle().equals(state.bundle())) {
+                consequences.revised(round, state, facts, origin);
+            }
+        }
+    }
+
+    /** Facts rest on the deriver's own extensions and settings too, which may differ from the last deriver's. */
+    private record SettingsCheck(Extensions extensions, Mailboxes mailboxes) implements Processor {
+        @Override
+        public String type() {
+            return "settings";
+        }
+
+        @Override
+        public boolean opensEachLead() {
+            return true;
+        }
+
+        @Override
+        public Consumer<Round> prepare(List<Work> slice) {
+            return round -> {
+                Inputs.of(round).set(EXTENSIONS, extensions.versions(), Origin.REDERIVATION);
+                Inputs.of(round).set(Subject.MAILBOXES, mailboxes.addresses(), Origin.REDERIVATION);
+            };
+        }
+    }
+}
