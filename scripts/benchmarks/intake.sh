@@ -3,16 +3,7 @@
 mails=${1:-20000}
 install_packages postfix dovecot-lmtpd curl python3 || die "the benchmark needs more programs: $cure"
 
-free_port() { python3 -c 'import socket; s = socket.socket(); s.bind(("127.0.0.1", 0)); print(s.getsockname()[1])'; }
-
-await_port() {
-  for _ in $(seq 300); do
-    if (exec 3<>"/dev/tcp/127.0.0.1/$1") 2>/dev/null; then return; fi
-    sleep 0.1
-  done
-  cat "$scratch"/*.log >&2
-  die "nothing listens on port $1"
-}
+. "$root/scripts/lib/service.sh"
 
 start_dovecot() {
   local user run_as=''
@@ -62,27 +53,12 @@ CONF
   await_port "$dovecot_port"
 }
 
-start_mailweir() {
-  cat >"$scratch/mailweir.toml" <<CONF
-data_dir = "data"
-lmtp.listen = "127.0.0.1:$mailweir_port"
-http.listen = "127.0.0.1:$http_port"
-http.admin_token = "bench"
-CONF
-  MAILWEIR_JAVA_OPTS="-Xmx256m ${MAILWEIR_JAVA_OPTS-}" "$root/mailweir" serve --config "$scratch/mailweir.toml" 2>"$scratch/mailweir.log" &
-  servers+=($!)
-  await_port "$mailweir_port"
-}
-
-status() { curl -fsS -H 'Authorization: Bearer bench' "http://127.0.0.1:$http_port/v1/status"; }
-await_idle() { until [[ $(status) == *'"idle":true'* ]]; do sleep 0.1; done; }
-
 # Sends mails to a port. Each has a Message-ID of its own, so none is a repeat.
 send() { smtp-source -L -d -s "$2" -m "$3" -l "$4" -f app@example.test -t bounces@example.test "127.0.0.1:$1"; }
 
-dovecot_port=$(free_port) mailweir_port=$(free_port) http_port=$(free_port)
+dovecot_port=$(free_port)
 start_dovecot
-start_mailweir
+start_mailweir 256m
 
 dovecot=() accepted=() processed=()
 for run in warm-up 1 2 3; do

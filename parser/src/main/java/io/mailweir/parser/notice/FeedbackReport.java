@@ -69,8 +69,8 @@ final class FeedbackReport {
         };
     }
 
-    /** Among several there is no telling who is meant. */
-    static List<String> soleRecipient(Header returned) {
+    /** Among several there is no telling who complained. */
+    private static List<String> soleRecipient(Header returned) {
         List<String> to = Addresses.of(returned.first("to")).stream().distinct().toList();
         return to.size() == 1 && !returned.has("cc") ? to : List.of();
     }

@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Decides what a mail is. It asks first who wrote it, then separates the notice from the returned mail, and then
@@ -71,23 +70,11 @@ public final class NoticeReader {
             Set<String> ours = Addresses.of(context.header().first("to")).stream()
                     .map(Addresses::key)
                     .collect(toSet());
-            recipients = recipients.isEmpty()
-                    ? presumed(context)
-                    : recipients.stream().map(each -> cleared(each, ours)).toList();
+            recipients = recipients.stream().map(each -> cleared(each, ours)).toList();
         }
         String originalId =
                 finding.originalMessageId() != null ? finding.originalMessageId() : context.originalMessageId();
         return new Notice(finding.kind(), originalId, List.copyOf(recipients), List.copyOf(problems));
-    }
-
-    /** A notice that names nobody is about the returned mail's only recipient, or a Bcc. So it never scores. */
-    private static List<Recipient> presumed(Context context) {
-        return FeedbackReport.soleRecipient(context.layout().returned()).stream()
-                .map(address -> context.diagnoser()
-                        .prose(context.mentions().about(null))
-                        .about(address, null))
-                .map(each -> each.blame().isOurs() ? each : withReason(each, Reason.UNKNOWN, null))
-                .toList();
     }
 
     /** A server that opens its "no such user" with our own address has refused the sender. */
@@ -102,11 +89,15 @@ public final class NoticeReader {
                 .anyMatch(first -> ours.contains(first.key())
                         && !first.address().equalsIgnoreCase(recipient.address())
                         && !first.address().equalsIgnoreCase(recipient.finalAddress()));
-        return aboutUs ? withReason(recipient, Reason.SENDER_REJECTED, "the reply names our address") : recipient;
-    }
-
-    private static Recipient withReason(Recipient each, Reason reason, @Nullable String rule) {
-        return new Recipient(
-                each.address(), each.finalAddress(), each.status(), each.smtpCode(), reason, each.diagnostic(), rule);
+        return aboutUs
+                ? new Recipient(
+                        recipient.address(),
+                        recipient.finalAddress(),
+                        recipient.status(),
+                        recipient.smtpCode(),
+                        Reason.SENDER_REJECTED,
+                        recipient.diagnostic(),
+                        "the reply names our address")
+                : recipient;
     }
 }

@@ -43,7 +43,8 @@ final class Prose {
             return Optional.of(new Finding(Kind.AUTO_REPLY, List.of()));
         }
         if (isFailureNotice(recipients)) {
-            return Optional.of(new Finding(context.saysDelayed() ? Kind.DELAY : Kind.BOUNCE, recipients));
+            return Optional.of(new Finding(
+                    context.saysDelayed() || mayStillArrive(recipients) ? Kind.DELAY : Kind.BOUNCE, recipients));
         }
         boolean answers = isAbsenceNote()
                 || author.declaresAutoReply()
@@ -51,6 +52,17 @@ final class Prose {
                         && author.isAnswer()
                         && (author.hasNullSender() || context.textShows(Sign.AUTOMATIC)));
         return answers ? Optional.of(new Finding(Kind.AUTO_REPLY, List.of())) : Optional.empty();
+    }
+
+    /** Where no words say that delivery has failed, a passing trouble is taken for a warning, which never scores. */
+    private boolean mayStillArrive(List<Recipient> recipients) {
+        return !recipients.isEmpty()
+                && recipients.stream()
+                        .allMatch(each -> each.reason() == Reason.UNREACHABLE
+                                || (each.smtpCode() != null && each.smtpCode() < 500))
+                && !author.subjectStates(Sign.FAILED)
+                && !context.textShows(Sign.FAILED)
+                && !context.textShows(Sign.FINAL);
     }
 
     private boolean isAbsenceNote() {

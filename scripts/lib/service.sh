@@ -1,0 +1,30 @@
+# shellcheck shell=bash disable=SC2154 # sourced by the benchmarks
+# Starts Mailweir on free ports, and asks it how far it has got.
+
+free_port() { python3 -c 'import socket; s = socket.socket(); s.bind(("127.0.0.1", 0)); print(s.getsockname()[1])'; }
+
+await_port() {
+  for _ in $(seq 300); do
+    if (exec 3<>"/dev/tcp/127.0.0.1/$1") 2>/dev/null; then return; fi
+    sleep 0.1
+  done
+  cat "$scratch"/*.log >&2
+  die "nothing listens on port $1"
+}
+
+# The argument is the size of its heap.
+start_mailweir() {
+  mailweir_port=$(free_port) http_port=$(free_port)
+  cat >"$scratch/mailweir.toml" <<CONF
+data_dir = "data"
+lmtp.listen = "127.0.0.1:$mailweir_port"
+http.listen = "127.0.0.1:$http_port"
+http.admin_token = "bench"
+CONF
+  MAILWEIR_JAVA_OPTS="-Xmx$1 ${MAILWEIR_JAVA_OPTS-}" "$root/mailweir" serve --config "$scratch/mailweir.toml" 2>"$scratch/mailweir.log" &
+  servers+=($!)
+  await_port "$mailweir_port"
+}
+
+status() { curl -fsS -H 'Authorization: Bearer bench' "http://127.0.0.1:$http_port/v1/status"; }
+await_idle() { until [[ $(status) == *'"idle":true'* ]]; do sleep 0.1; done; }
