@@ -2,6 +2,7 @@ package io.mailweir.access.http;
 
 import io.mailweir.access.token.Scope;
 import io.mailweir.core.db.Database;
+import io.mailweir.process.conversation.ConversationView;
 import io.mailweir.process.conversation.Conversations;
 import java.io.IOException;
 import java.time.Instant;
@@ -28,8 +29,13 @@ public final class ConversationRoutes {
         Conversations.Cursor before = cursor(call.query("cursor"));
         call.answerPage(
                 limit -> database.read(tx -> Conversations.list(tx, call.query("mailbox"), personal, before, limit)),
-                last -> last.lastAt().getEpochSecond() + "-" + last.lastAt().getNano() + "-" + last.id(),
+                ConversationRoutes::cursorOf,
                 List::stream);
+    }
+
+    private static String cursorOf(ConversationView last) {
+        Instant time = last.lastAt();
+        return time.getEpochSecond() + "-" + time.getNano() + "-" + last.id();
     }
 
     private static Conversations.Cursor cursor(@Nullable String text) {
