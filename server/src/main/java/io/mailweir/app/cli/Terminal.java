@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.mailweir.core.Json;
 import java.io.BufferedOutputStream;
+import java.io.Console;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -60,8 +61,10 @@ final class Terminal {
     }
 
     /** A bar on standard error. Where nobody watches, it is drawn seldom and on lines of its own. */
+    @SuppressWarnings("SystemConsoleNull") // JDK 25 returns null again where there is no terminal
     ProgressBar progress(String task) {
-        boolean watched = System.console() != null;
+        Console console = System.console();
+        boolean watched = console != null && console.isTerminal();
         return new ProgressBarBuilder()
                 .setTaskName(task)
                 .setInitialMax(-1)

@@ -50,7 +50,7 @@ public final class Rederivations {
             Instant startedAt,
             @Nullable Instant endedAt) {}
 
-    /** @param started false for a run that was under way already */
+    /** What a request is told. {@code started} is false for a run that was under way already. */
     public record Answer(boolean started, @JsonUnwrapped View run) {}
 
     private final Database database;
