@@ -59,6 +59,13 @@ public interface Mail {
     @Nullable
     String html();
 
+    /**
+     * What the author newly wrote, as plain text without the quote and the signature. Empty when nothing is left, and
+     * null only when the mail has neither {@link #text()} nor {@link #html()}.
+     */
+    @Nullable
+    String replyText();
+
     /** The other parts, in the order of the mail. */
     List<Attachment> attachments();
 

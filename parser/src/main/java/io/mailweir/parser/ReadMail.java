@@ -9,6 +9,7 @@ import io.mailweir.parser.mime.Header;
 import io.mailweir.parser.mime.Message;
 import io.mailweir.parser.mime.Part;
 import io.mailweir.parser.notice.Notice;
+import io.mailweir.parser.reply.ReplyText;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
@@ -20,6 +21,9 @@ final class ReadMail implements Mail {
     private final Message message;
     private final Header header;
     private final Notice notice;
+
+    // Threads that race to fill it compute the same immutable value, so it needs no lock.
+    private @Nullable String replyText;
 
     ReadMail(Message message, Notice notice) {
         this.message = message;
@@ -102,6 +106,16 @@ final class ReadMail implements Mail {
     @Override
     public @Nullable String html() {
         return message.body("text/html");
+    }
+
+    @Override
+    public @Nullable String replyText() {
+        String known = replyText;
+        if (known == null) {
+            known = ReplyText.of(message);
+            replyText = known;
+        }
+        return known;
     }
 
     @Override

@@ -54,6 +54,16 @@ public final class Part {
         return filename != null ? filename : parameter("content-type", "name");
     }
 
+    /** Whether a space at the end of a line marks a soft break (RFC 3676 section 4). */
+    public boolean isFlowed() {
+        return "flowed".equalsIgnoreCase(parameter("content-type", "format"));
+    }
+
+    /** Whether that space was added for the break, and is no part of the text (RFC 3676 section 4.2). */
+    public boolean deletesFlowedSpace() {
+        return "yes".equalsIgnoreCase(parameter("content-type", "delsp"));
+    }
+
     /** The content that was kept, as text with LF line ends. */
     public String text() {
         String text = Charsets.withoutNul(Charsets.decode(content, charset));

@@ -1,0 +1,117 @@
+package io.mailweir.parser;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class ReplyTextTest {
+    private static final int LARGE = 8_000_000;
+    private static final String REPLY = "Subject: Re: Order\n\n";
+    private static final String HTML_REPLY = "Subject: Re: Order\nContent-Type: text/html\n\n";
+
+    /** The head of {@code samples/replies.txt} explains the notation. */
+    static Stream<Named<List<String>>> samples() {
+        return Stream.of(Sample.resource("samples/replies.txt").split("(?m)^=== ", -1))
+                .skip(1)
+                .map(section -> section.replace('␣', ' ').lines().toList())
+                .map(lines -> Named.of(lines.getFirst(), lines.subList(1, lines.size())));
+    }
+
+    @ParameterizedTest
+    @MethodSource("samples")
+    void findsTheNewText(List<String> sample) {
+        List<String> expected =
+                sample.stream().takeWhile(line -> line.startsWith("-->")).toList();
+        String text = String.join("\n", sample.subList(expected.size(), sample.size()));
+        String mail = text.startsWith("Subject:") ? text : (text.startsWith("<") ? HTML_REPLY : REPLY) + text;
+        assertThat(Sample.read(mail).replyText())
+                .isEqualTo(expected.stream()
+                        .map(line -> line.replaceFirst("--> ?", ""))
+                        .collect(joining("\n")));
+    }
+
+    @Test
+    void onlyAMailWithoutTextOrHtmlHasNone() {
+        assertThat(Sample.read("Content-Type: image/png\n\nabc").replyText()).isNull();
+        assertThat(Sample.read(REPLY).replyText()).isEmpty();
+        assertThat(Sample.read(HTML_REPLY + "<br>").replyText()).isEmpty();
+    }
+
+    @Test
+    void aCharacterReferenceMakesNoNul() {
+        assertThat(Sample.read(HTML_REPLY + "a&#0;b").replyText()).doesNotContain("\0");
+    }
+
+    static Stream<String> hostileText() {
+        return Stream.of(
+                "\n",
+                ">",
+                "> ",
+                "a\n",
+                ">\n\n",
+                "a:\n> b\n",
+                "-",
+                "-- \n",
+                "________\n",
+                "From: a\n",
+                "To: a\n\n",
+                "To: a\nb\n",
+                "on 2026 10:00 schrieb ",
+                "a\u0301\u0316",
+                "-- forwarded message\n> a\n",
+                "a \n",
+                "am 2026 10:00 <a@b> ".repeat(19) + ":\n",
+                "a".repeat(790) + ":\n> b\n",
+                "-- \n" + "a ".repeat(390) + "\n> b\n");
+    }
+
+    @ParameterizedTest(name = "{index}")
+    @MethodSource("hostileText")
+    void hostileTextIsReadToItsEnd(String unit) {
+        String body = "\n\nFirst\n\n" + unit.repeat(LARGE / unit.getBytes(UTF_8).length);
+        for (String format : List.of("fixed", "flowed")) {
+            String text = Sample.read("Subject: Re: Order\nContent-Type: text/plain; format=" + format + body)
+                    .replyText();
+            assertThat(text.startsWith("First")).isTrue();
+        }
+    }
+
+    @Test
+    void formattingThatIsLeftOpenIsNotCopiedIntoEveryParagraph() {
+        String html = "<p><b class='" + "x ".repeat(LARGE / 3) + "'></p>" + "<p>a".repeat(30_000) + "<p>Last";
+        assertThat(Sample.read(HTML_REPLY + html).replyText()).endsWith("Last");
+    }
+
+    static Stream<String> hostileHtml() {
+        return Stream.of(
+                "<div>",
+                "<blockquote>",
+                "<blockquote type=cite>a",
+                "<b><p>",
+                "<table><a>",
+                "<i>a</i>",
+                "<br>",
+                "<hr>",
+                "<",
+                "<a ",
+                "&amp;");
+    }
+
+    @ParameterizedTest
+    @MethodSource("hostileHtml")
+    void hostileHtmlLosesNeitherEnd(String unit) {
+        for (String opening : List.of("", "<table>")) {
+            String text = Sample.read(
+                            HTML_REPLY + "<p>First</p>" + opening + unit.repeat(LARGE / unit.length()) + "<p>Last")
+                    .replyText();
+            assertThat(text.startsWith("First") && text.endsWith("Last")).isTrue();
+        }
+    }
+}
