@@ -1,6 +1,5 @@
 package io.mailweir.parser.mime;
 
-import org.jsoup.Jsoup;
 import org.jsoup.nodes.Element;
 import org.jsoup.nodes.TextNode;
 
@@ -10,7 +9,8 @@ public final class HtmlText {
 
     public static String of(String html) {
         var text = new StringBuilder();
-        Jsoup.parse(html).body().traverse((node, _) -> {
+        HtmlTree tree = HtmlTree.of(html);
+        tree.body().traverse((node, _) -> {
             if (node instanceof TextNode words) {
                 Element parent = words.parent();
                 boolean preformatted = parent != null && parent.tag().preserveWhitespace();
@@ -19,6 +19,6 @@ public final class HtmlText {
                 text.append(element.nameIs("td") ? " " : element.nameIs("p") ? "\n\n" : "\n");
             }
         });
-        return text.toString();
+        return text.append(tree.rest()).toString();
     }
 }

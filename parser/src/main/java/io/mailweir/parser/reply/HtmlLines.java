@@ -2,31 +2,21 @@ package io.mailweir.parser.reply;
 
 import static java.util.stream.Collectors.joining;
 
+import io.mailweir.parser.mime.HtmlTree;
 import io.mailweir.parser.reply.Line.Mark;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.regex.Pattern;
-import org.jsoup.Jsoup;
 import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
 import org.jsoup.nodes.TextNode;
-import org.jsoup.parser.Parser;
 import org.jsoup.select.Evaluator;
 import org.jsoup.select.NodeVisitor;
 import org.jsoup.select.Selector;
 
 /** The lines that HTML shows, each marked by the elements around it. */
 final class HtmlLines implements NodeVisitor {
-    /** Mending misplaced tags can take quadratic time, so only this many become a tree. The rest is plain text. */
-    private static final int MAX_TAGS = 20_000;
-
-    /** A parser copies these, attributes and all, into each block after one that left them open. It copies no span. */
-    private static final Pattern FORMATTING =
-            Pattern.compile("(?i)(</?+)(?:a|b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)(?=[\\s/>])");
-
-    private static final Pattern TAG = Pattern.compile("<[a-zA-Z/!][^<>]*+>");
     private static final Evaluator RULE = selector(Cue.HTML_RULE);
     private static final List<Marker> MARKERS = List.of(
             new Marker(selector(Cue.HTML_QUOTE), Mark.QUOTED),
@@ -47,19 +37,12 @@ final class HtmlLines implements NodeVisitor {
     private HtmlLines() {}
 
     static List<Line> of(String html) {
-        int end = html.indexOf('<');
-        for (int tags = 0; tags < MAX_TAGS && end >= 0; tags++) {
-            end = html.indexOf('<', end + 1);
-        }
+        HtmlTree tree = HtmlTree.of(html);
         var reader = new HtmlLines();
-        String start = end < 0 ? html : html.substring(0, end);
-        Jsoup.parse(FORMATTING.matcher(start).replaceAll("$1span")).body().traverse(reader);
+        tree.body().traverse(reader);
         reader.endBlock();
-        if (end >= 0) {
-            String rest = TAG.matcher(html.substring(end)).replaceAll(" ");
-            reader.append(Parser.unescapeEntities(rest, false));
-            reader.endBlock();
-        }
+        reader.append(tree.rest());
+        reader.endBlock();
         return reader.lines;
     }
 
