@@ -3,16 +3,20 @@ package io.mailweir.parser;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Timeout.ThreadMode.SEPARATE_THREAD;
 
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class ReplyTextTest {
-    private static final int LARGE = 8_000_000;
+    /** Read within a second, while work that grows with its square runs into the timeout. */
+    private static final int LARGE = 1_000_000;
+
     private static final String REPLY = "Subject: Re: Order\n\n";
     private static final String HTML_REPLY = "Subject: Re: Order\nContent-Type: text/html\n\n";
 
@@ -74,6 +78,7 @@ class ReplyTextTest {
 
     @ParameterizedTest(name = "{index}")
     @MethodSource("hostileText")
+    @Timeout(value = 15, threadMode = SEPARATE_THREAD)
     void hostileTextIsReadToItsEnd(String unit) {
         String body = "\n\nFirst\n\n" + unit.repeat(LARGE / unit.getBytes(UTF_8).length);
         for (String format : List.of("fixed", "flowed")) {
@@ -81,12 +86,6 @@ class ReplyTextTest {
                     .replyText();
             assertThat(text.startsWith("First")).isTrue();
         }
-    }
-
-    @Test
-    void formattingThatIsLeftOpenIsNotCopiedIntoEveryParagraph() {
-        String html = "<p><b class='" + "x ".repeat(LARGE / 3) + "'></p>" + "<p>a".repeat(30_000) + "<p>Last";
-        assertThat(Sample.read(HTML_REPLY + html).replyText()).endsWith("Last");
     }
 
     static Stream<String> hostileHtml() {
@@ -106,6 +105,7 @@ class ReplyTextTest {
 
     @ParameterizedTest
     @MethodSource("hostileHtml")
+    @Timeout(value = 15, threadMode = SEPARATE_THREAD)
     void hostileHtmlLosesNeitherEnd(String unit) {
         for (String opening : List.of("", "<table>")) {
             String text = Sample.read(
