@@ -1,24 +1,38 @@
 package io.mailweir.parser;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.PushbackInputStream;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the mails in files, folders, Maildirs and mbox files, without holding more than one in memory. */
 public final class MailFiles {
-    /** The bytes of one mail. */
+    /** The bytes of one mail, and what the place where it lay says of it. */
     public interface Content {
-        /** Opens them, once, on any thread and at any later time. */
+        /** Opens the bytes, once, on any thread and at any later time. */
         InputStream open() throws IOException;
+
+        /** The name that a mail program would show for its folder. Null for a stream. */
+        default @Nullable String folder() {
+            return null;
+        }
+
+        /** The time in its mbox's {@code From } line. */
+        default @Nullable Instant deliveredAt() {
+            return null;
+        }
     }
 
     /** Is told of each mail, in order. */
@@ -30,40 +44,37 @@ public final class MailFiles {
         void unreadable(String source, IOException error);
     }
 
+    private record Found(
+            Content bytes,
+            @Nullable String folder,
+            @Nullable Instant deliveredAt) implements Content {
+        @Override
+        public InputStream open() throws IOException {
+            return bytes.open();
+        }
+    }
+
     private MailFiles() {}
 
-    /** Visits a file, or everything below a folder in order of name. Hidden files and links to folders are passed over. */
+    /**
+     * Visits a file, or everything below a folder in order of name. Hidden files, mail programs' own files and links to
+     * folders are passed over.
+     */
     public static void walk(String path, Visitor visitor) {
         File file = new File(path);
-        if (isMaildir(file)) {
-            walkMaildir(path, visitor);
-        } else if (file.isDirectory()) {
-            eachEntry(path, visitor, (name, entry) -> {
-                if (!name.startsWith(".") && isWorthEntering(entry)) {
-                    walk(entry, visitor);
-                }
-            });
-        } else if (path.regionMatches(true, path.length() - 4, ".eml", 0, 4)) {
-            visitor.mail(path, () -> open(path));
+        if (file.isDirectory()) {
+            walkFolder(path, visitor);
+        } else if (MailFolders.isTray(MailFolders.parent(file))) {
+            visitor.mail(path, inTray(path, MailFolders.nameOfTray(MailFolders.parent(file))));
         } else {
-            try (InputStream in = open(path)) {
-                walk(path, in, visitor);
-            } catch (IOException e) {
-                visitor.unreadable(path, e);
-            }
+            walkFile(path, false, visitor);
         }
     }
 
     /** Visits the one mail in a stream, or each mail when it is an mbox. */
     public static void walk(String source, InputStream in, Visitor visitor) {
         try {
-            var mbox = new Mbox(in);
-            int number = 0;
-            do {
-                Content content = mbox.next();
-                number++;
-                visitor.mail(number == 1 && !mbox.hasNext() ? source : source + "#" + number, content);
-            } while (mbox.hasNext());
+            visitEach(source, new Mbox(in), null, visitor);
         } catch (IOException e) {
             visitor.unreadable(source, e);
         }
@@ -89,23 +100,69 @@ public final class MailFiles {
         return count.get();
     }
 
-    private static boolean isMaildir(File folder) {
-        return folder.isDirectory() && Stream.of("cur", "new").allMatch(name -> new File(folder, name).isDirectory());
-    }
-
-    /** Leaves out {@code tmp}, whose mail is still being written, and the IMAP server's own files. */
-    private static void walkMaildir(String path, Visitor visitor) {
+    private static void walkFolder(String path, Visitor visitor) {
+        File folder = new File(path);
+        if (MailFolders.isTray(folder)) {
+            String maildir = MailFolders.nameOfTray(folder);
+            eachEntry(path, visitor, (name, entry) -> {
+                if (!name.startsWith(".")) {
+                    visitor.mail(entry, inTray(entry, maildir));
+                }
+            });
+            return;
+        }
+        boolean isMaildir = MailFolders.isMaildir(folder);
         eachEntry(path, visitor, (name, entry) -> {
-            if (name.equals("cur") || name.equals("new")) {
-                eachEntry(entry, visitor, (fileName, mail) -> {
-                    if (!fileName.startsWith(".")) {
-                        visitor.mail(mail, () -> open(mail));
-                    }
-                });
-            } else if (!name.equals("tmp") && new File(entry).isDirectory() && isWorthEntering(entry)) {
-                walk(entry, visitor);
+            File file = new File(entry);
+            // The mail in a Maildir's tmp is still being written.
+            if (name.startsWith(".") ? !MailFolders.hidesMail(file) : isMaildir && name.equals("tmp")) {
+                return;
+            }
+            if (file.isDirectory() && (isWorthEntering(entry) || (isMaildir && name.matches("cur|new")))) {
+                walkFolder(entry, visitor);
+            } else if (isWorthEntering(entry)) {
+                walkFile(entry, isMaildir, visitor);
             }
         });
+    }
+
+    /** A file in a Maildir is one mail whatever it holds, so it is left unread until it is wanted. */
+    private static Content inTray(String path, String maildir) {
+        return new Found(() -> openUnwrapped(path), maildir, null);
+    }
+
+    /** In a Maildir's top folder, what does not look like mail is the IMAP server's. */
+    private static void walkFile(String path, boolean inMaildir, Visitor visitor) {
+        File file = new File(path);
+        if (MailFolders.isProgramsFile(file)) {
+            return;
+        }
+        try (InputStream in = open(path)) {
+            var mbox = new Mbox(in);
+            boolean namedAsMail = path.regionMatches(true, path.length() - 4, ".eml", 0, 4);
+            if (namedAsMail || (mbox.hasNext() && (!inMaildir || mbox.looksLikeMail()))) {
+                visitEach(path, mbox, file.isFile() ? file : null, visitor);
+            }
+        } catch (IOException e) {
+            visitor.unreadable(path, e);
+        }
+    }
+
+    private static void visitEach(String source, Mbox mbox, @Nullable File file, Visitor visitor) throws IOException {
+        if (mbox.isMbox() && !mbox.hasNext()) {
+            return;
+        }
+        String folder = null;
+        int number = 0;
+        do {
+            Instant time = mbox.nextTime();
+            Content bytes = mbox.next();
+            if (++number == 1 && file != null) {
+                folder = MailFolders.nameOf(file, mbox.isMbox(), mbox.hasNext());
+            }
+            visitor.mail(
+                    number == 1 && !mbox.hasNext() ? source : source + "#" + number, new Found(bytes, folder, time));
+        } while (mbox.hasNext());
     }
 
     /** A pipe could block for ever, and a link to a folder could lead in a circle. */
@@ -123,6 +180,19 @@ public final class MailFiles {
         Arrays.sort(names);
         for (String name : names) {
             nameAndPath.accept(name, folder.endsWith("/") ? folder + name : folder + "/" + name);
+        }
+    }
+
+    private static InputStream openUnwrapped(String path) throws IOException {
+        var in = new PushbackInputStream(open(path), Wrapping.MAX_MARK_BYTES);
+        try {
+            byte[] start = in.readNBytes(Wrapping.MAX_MARK_BYTES);
+            Wrapping.refuse(new String(start, ISO_8859_1));
+            in.unread(start);
+            return in;
+        } catch (IOException e) {
+            in.close();
+            throw e;
         }
     }
 

@@ -5,28 +5,36 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedOutputStream;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.SequenceInputStream;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
+import java.time.Instant;
 import java.util.Arrays;
+import java.util.List;
 import java.util.regex.Pattern;
+import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.output.DeferredFileOutputStream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Splits a stream at its {@code From } lines (RFC 4155). One that does not begin with such a line is a single mail.
- * The line must hold a time, since not every program escapes a sentence that begins with "From".
+ * Splits a stream at its {@link Separator}s. One that does not begin with a separator is a single mail, which may be
+ * framed as Apple Mail's {@code .emlx}. A byte order mark and blank lines at the top are no part of any mail.
  */
 final class Mbox {
     private static final int BYTES_IN_MEMORY = 256 << 10;
-    private static final Pattern SEPARATOR =
-            Pattern.compile("From \\S*+ .{0,80}?\\d:\\d\\d.{0,40}?\\d{4}.{0,80}+\\s*+");
+    private static final int BYTES_AHEAD = 8 << 10;
+    private static final int MAX_PIECE_BYTES = 4 << 10;
+    private static final Pattern EMLX_LENGTH = Pattern.compile("\\d{1,10}+ *+\\r?\\n");
+    private static final Pattern UW_IMAP_SUBJECT = Pattern.compile("Subject: DON'T DELETE .* FOLDER INTERNAL DATA");
     private static final byte[] FROM = "From ".getBytes(US_ASCII);
     private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(UTF_8);
 
     private final InputStream in;
-    private final byte[] buffer = new byte[16 << 10];
+    private final byte[] buffer = new byte[3 * BYTES_AHEAD];
     private int start;
     private int end;
 
@@ -34,13 +42,39 @@ final class Mbox {
     private int lineEnd;
 
     private boolean atLineStart = true;
+    private final String firstLine;
     private final boolean isMbox;
+    private final boolean isEmlx;
 
     Mbox(InputStream in) throws IOException {
         this.in = in;
         advance();
-        int first = holds(BYTE_ORDER_MARK, start) ? start + BYTE_ORDER_MARK.length : start;
-        isMbox = holds(FROM, first) && !new String(buffer, first, lineEnd - first, ISO_8859_1).matches("(?s)From +:.*");
+        Wrapping.refuse(line());
+        if (holds(BYTE_ORDER_MARK, start)) {
+            start += BYTE_ORDER_MARK.length;
+        }
+        skipBlankLines();
+        firstLine = line();
+        isMbox = Separator.opensMbox(firstLine);
+        isEmlx = EMLX_LENGTH.matcher(firstLine).matches() && Separator.beginsMail(following());
+        if (isMbox && isUwImapRecord()) {
+            copyUpToSeparator(OutputStream.nullOutputStream());
+        }
+    }
+
+    boolean isMbox() {
+        return isMbox;
+    }
+
+    /** To be asked before the first mail is read. */
+    boolean looksLikeMail() {
+        return isMbox || isEmlx || Separator.beginsMail(firstLine + following());
+    }
+
+    /** The time in the next mail's separator. */
+    @Nullable
+    Instant nextTime() {
+        return isMbox ? Separator.time(line()) : null;
     }
 
     boolean hasNext() {
@@ -56,11 +90,18 @@ final class Mbox {
         try (var out = new BufferedOutputStream(mail)) {
             if (isMbox) {
                 copyUpToSeparator(out);
+            } else if (isEmlx) {
+                copyEmlx(out);
             } else {
                 out.write(buffer, start, end - start);
                 in.transferTo(out);
                 start = lineEnd;
             }
+        } catch (IOException e) {
+            if (mail.getPath() != null) {
+                Files.deleteIfExists(mail.getPath());
+            }
+            throw e;
         }
         if (mail.isInMemory()) {
             return mail::toInputStream;
@@ -71,7 +112,8 @@ final class Mbox {
     private void copyUpToSeparator(OutputStream out) throws IOException {
         // The empty line before a separator belongs to the mbox, so each is held back until the next line is known.
         byte[] emptyLine = {};
-        for (advance(); hasNext() && !isSeparator(); advance()) {
+        advance();
+        for (skipBlankLines(); hasNext() && !isSeparator(); advance()) {
             out.write(emptyLine);
             boolean empty = atLineStart && (buffer[start] == '\r' || buffer[start] == '\n');
             emptyLine = Arrays.copyOfRange(buffer, start, empty ? lineEnd : start);
@@ -80,12 +122,41 @@ final class Mbox {
         }
     }
 
+    /** The first line counts the mail's bytes, and a property list follows them. */
+    private void copyEmlx(OutputStream out) throws IOException {
+        long length = Long.parseLong(firstLine.strip());
+        var rest = new SequenceInputStream(new ByteArrayInputStream(buffer, lineEnd, end - lineEnd), in);
+        start = lineEnd;
+        if (IOUtils.copyLarge(rest, out, 0, length) < length
+                || !new String(rest.readNBytes(BYTES_AHEAD), ISO_8859_1).matches("(?s)\\s*+(<\\?xml.*)?")) {
+            throw new IOException("its mail is not as long as its first line says; export it from Apple Mail again");
+        }
+    }
+
     private boolean isSeparator() {
-        return atLineStart
-                && holds(FROM, start)
-                && SEPARATOR
-                        .matcher(new String(buffer, start, lineEnd - start, ISO_8859_1))
-                        .matches();
+        return atLineStart && holds(FROM, start) && Separator.divides(line(), following(), firstLine);
+    }
+
+    /** UW-IMAP and Alpine keep a folder's counters in a first entry that they never show. */
+    private boolean isUwImapRecord() {
+        List<String> header =
+                following().lines().takeWhile(line -> !line.isEmpty()).toList();
+        return header.stream().anyMatch(UW_IMAP_SUBJECT.asMatchPredicate())
+                && header.stream().anyMatch(line -> line.startsWith("X-IMAP:"));
+    }
+
+    private void skipBlankLines() throws IOException {
+        while (hasNext() && line().isBlank()) {
+            advance();
+        }
+    }
+
+    private String line() {
+        return new String(buffer, start, lineEnd - start, ISO_8859_1);
+    }
+
+    private String following() {
+        return new String(buffer, lineEnd, Math.min(BYTES_AHEAD, end - lineEnd), ISO_8859_1);
     }
 
     private boolean isEscapedFrom() {
@@ -104,13 +175,13 @@ final class Mbox {
     private void advance() throws IOException {
         atLineStart = lineEnd == 0 || buffer[lineEnd - 1] == '\n' || buffer[lineEnd - 1] == '\r';
         start = lineEnd;
-        if (end - start < buffer.length / 2) {
+        if (end - start < BYTES_AHEAD + MAX_PIECE_BYTES) {
             System.arraycopy(buffer, start, buffer, 0, end - start);
             end = end - start + in.readNBytes(buffer, end - start, buffer.length - (end - start));
             start = 0;
         }
-        // Half the buffer is ahead of us unless the stream ends sooner, so a CR's next byte is always in sight.
-        int limit = Math.min(end, start + buffer.length / 4);
+        // More than a piece is ahead of us unless the stream ends sooner, so a CR's next byte is always in sight.
+        int limit = Math.min(end, start + MAX_PIECE_BYTES);
         lineEnd = start;
         while (lineEnd < limit && buffer[lineEnd] != '\n' && buffer[lineEnd] != '\r') {
             lineEnd++;
