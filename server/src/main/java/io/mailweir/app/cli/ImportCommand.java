@@ -1,8 +1,11 @@
 package io.mailweir.app.cli;
 
+import static java.util.stream.Collectors.joining;
+
 import io.mailweir.app.Service;
 import io.mailweir.app.config.Config;
 import io.mailweir.client.ApiClient;
+import io.mailweir.core.Failure;
 import io.mailweir.core.Json;
 import io.mailweir.parser.MailFiles;
 import java.io.File;
@@ -21,6 +24,7 @@ import picocli.CommandLine.Parameters;
 @Command(description = "Stores existing mail, through the running service or else by itself. Repeats are left out.")
 final class ImportCommand extends RemoteCommand {
     private static final Duration LOOK_AGAIN = Duration.ofMillis(100);
+    private static final int MAX_FOLDERS_NAMED = 5;
 
     @Parameters(
             paramLabel = "PATH",
@@ -47,16 +51,45 @@ final class ImportCommand extends RemoteCommand {
     @Override
     public Integer call() throws IOException, InterruptedException {
         Uploads.Tally tally = isLocal() && !config().http().local().answers() ? byItself() : ask(this::load);
-        print(
-                Json.object(tally),
-                _ -> terminal.line("%d imported, %d there already, %d failed."
-                        .formatted(tally.imported(), tally.repeats(), tally.failed())));
+        print(Json.object(tally), _ -> summarize(tally));
         return tally.failed() == 0 ? 0 : 1;
+    }
+
+    private void summarize(Uploads.Tally tally) {
+        terminal.line("%d imported, %d there already, %d failed."
+                .formatted(tally.imported(), tally.repeats(), tally.failed()));
+        if (tally.deleted() > 0) {
+            terminal.line(tally.deleted() + " marked as deleted and left out.");
+        }
+        if (live && tally.repeats() > 0) {
+            terminal.line("Mail that was there already is now announced and scored too, if it had not been.");
+        }
+        if (!tally.folders().isEmpty()) {
+            int more = tally.folders().size() - MAX_FOLDERS_NAMED;
+            terminal.line(tally.folders().stream()
+                    .limit(MAX_FOLDERS_NAMED)
+                    .collect(joining("\", \"", "Folders: \"", more > 0 ? "\" and " + more + " more." : "\".")));
+        }
+    }
+
+    private static Service start(Config config) {
+        try {
+            return Service.start(config, Clock.systemUTC());
+        } catch (Failure e) {
+            // The store's own advice, to stop the other or to use another data_dir, is meant for a second service.
+            if (String.valueOf(e.getMessage()).startsWith("another Mailweir is using")) {
+                throw new Failure(
+                        "another Mailweir is using " + config.dataDir()
+                                + "; if it is an import, wait until it has ended, and if it is the service, pass --url",
+                        e);
+            }
+            throw e;
+        }
     }
 
     private Uploads.Tally byItself() throws IOException, InterruptedException {
         Config config = config().withoutListeners();
-        try (Service service = Service.start(config, Clock.systemUTC());
+        try (Service service = start(config);
                 var api = new ApiClient(
                         URI.create("http://" + service.endpoint("http")),
                         config.adminToken().read())) {

@@ -7,19 +7,19 @@ import io.mailweir.core.Failure;
 import io.mailweir.parser.MailFiles;
 import io.mailweir.parser.MailReader;
 import java.io.ByteArrayInputStream;
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
 import java.io.UncheckedIOException;
 import java.net.http.HttpRequest;
-import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import me.tongfei.progressbar.ProgressBar;
 import org.jspecify.annotations.Nullable;
@@ -29,14 +29,13 @@ final class Uploads implements MailFiles.Visitor, AutoCloseable {
     /** Where the mail goes, and as what. */
     record Target(@Nullable String mailbox, @Nullable String folder, boolean live) {}
 
-    record Tally(long imported, long repeats, long failed) {}
+    /** The folders are those that got new mail: a repeat stays in the folder that it first came from. */
+    record Tally(long imported, long repeats, long failed, long deleted, List<String> folders) {}
 
     private static final int AT_ONCE = 16;
 
     /** Mail up to this size is sent in one piece, and its date is looked for in this much. */
     private static final int HEAD_BYTES = 256 << 10;
-
-    private static final Pattern MAILDIR_SEEN = Pattern.compile(".*[:;!]2,[A-Za-z]*S[A-Za-z]*");
 
     private final ApiClient api;
     private final Target target;
@@ -47,6 +46,8 @@ final class Uploads implements MailFiles.Visitor, AutoCloseable {
     private final LongAdder imported = new LongAdder();
     private final LongAdder repeats = new LongAdder();
     private final LongAdder failed = new LongAdder();
+    private final LongAdder deleted = new LongAdder();
+    private final Set<String> folders = new ConcurrentSkipListSet<>();
 
     /** What would hit every further mail too. */
     private volatile @Nullable IOException outage;
@@ -64,7 +65,7 @@ final class Uploads implements MailFiles.Visitor, AutoCloseable {
         room.acquireUninterruptibly();
         senders.execute(() -> {
             try (InputStream raw = content.open()) {
-                send(source, raw);
+                send(source, content, raw);
             } catch (IOException | RuntimeException e) {
                 fail(source, Failure.describe(e));
             } finally {
@@ -79,27 +80,36 @@ final class Uploads implements MailFiles.Visitor, AutoCloseable {
         fail(source, Failure.describe(error));
     }
 
-    private void send(String source, InputStream raw) throws IOException {
+    private void send(String source, MailFiles.Content content, InputStream raw) throws IOException {
         byte[] head = raw.readNBytes(HEAD_BYTES);
         Mail start = MailReader.read(new ByteArrayInputStream(head, 0, headerEnd(head)));
         if (Stream.of("from", "to", "subject", "date", "message-id", "received")
                 .allMatch(field -> start.headers(field).isEmpty())) {
             throw new IOException("it does not look like a mail");
         }
-        Instant date = target.live() ? null : start.date();
+        Marks marks = Marks.of(source, start);
+        if (marks.deleted()) {
+            deleted.increment();
+            return;
+        }
+        Instant date = start.date() != null ? start.date() : content.deliveredAt();
+        String folder = target.folder() != null ? target.folder() : content.folder();
         String query = RemoteCommand.parameter("mailbox", target.mailbox())
-                + RemoteCommand.parameter("folder", target.folder() != null ? target.folder() : folderOf(source))
-                + RemoteCommand.parameter("received_at", date == null ? null : date.toString())
-                + "seen="
-                + (MAILDIR_SEEN.matcher(source).matches()
-                        || start.headers("status").stream().anyMatch(flags -> flags.matches("O?RO?")))
+                + RemoteCommand.parameter("folder", folder)
+                + RemoteCommand.parameter("received_at", date == null || target.live() ? null : date.toString())
+                + "seen=" + marks.seen()
                 + "&imported=" + !target.live();
         HttpRequest.BodyPublisher body = head.length < HEAD_BYTES
                 ? HttpRequest.BodyPublishers.ofByteArray(head)
                 : HttpRequest.BodyPublishers.ofInputStream(
                         () -> new SequenceInputStream(new ByteArrayInputStream(head), raw));
         try {
-            (api.upload("/v1/messages?" + query, body).path("repeat").asBoolean() ? repeats : imported).increment();
+            boolean isRepeat =
+                    api.upload("/v1/messages?" + query, body).path("repeat").asBoolean();
+            (isRepeat ? repeats : imported).increment();
+            if (!isRepeat && folder != null && !folder.isEmpty()) {
+                folders.add(folder);
+            }
         } catch (IOException e) {
             // The service hangs up on a mail that is too large, and may do so before its answer is read.
             if (e instanceof ApiException refusal ? refusal.status() == 413 : head.length == HEAD_BYTES) {
@@ -120,24 +130,6 @@ final class Uploads implements MailFiles.Visitor, AutoCloseable {
         return head.length;
     }
 
-    /** The name that a mail program would show: that of the mbox file, the Maildir or the folder. */
-    private static @Nullable String folderOf(String source) {
-        if (source.matches("-(#\\d+)?")) {
-            return null;
-        }
-        File file = Path.of(source.replaceFirst("#\\d+$", ""))
-                .toAbsolutePath()
-                .normalize()
-                .toFile();
-        File parent = file.getParentFile();
-        if (parent.getName().matches("cur|new")) {
-            return parent.getParentFile().getName().replaceFirst("^\\.", "");
-        }
-        return file.getName().matches("(?i).*\\.eml")
-                ? parent.getName()
-                : file.getName().replaceFirst("(?i)\\.mbo?x$", "");
-    }
-
     private void fail(String source, String cause) {
         failed.increment();
         terminal.error("cannot import " + source + ": " + cause);
@@ -154,7 +146,7 @@ final class Uploads implements MailFiles.Visitor, AutoCloseable {
     Tally finish() {
         senders.close();
         stopAfterOutage();
-        return new Tally(imported.sum(), repeats.sum(), failed.sum());
+        return new Tally(imported.sum(), repeats.sum(), failed.sum(), deleted.sum(), List.copyOf(folders));
     }
 
     @Override

@@ -3,11 +3,13 @@ package io.mailweir.app.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mailweir.testing.Mails;
+import io.mailweir.testing.MailweirProcess;
 import io.mailweir.testing.ServiceTest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -38,10 +40,11 @@ class ImportTest extends ServiceTest {
 
     @Test
     void importedMailIsThePastAndASecondImportAddsNothing() {
-        assertThat(mailweir("import", archive.toString()).succeeded()).contains("3 imported, 0 there already");
+        assertThat(mailweir("import", archive.toString()).succeeded())
+                .contains("3 imported, 0 there already", "Folders: \"Old\", \"Work\".");
         start("");
         Cli again = mailweir("import", archive.toString());
-        assertThat(again.succeeded()).contains("0 imported, 3 there already");
+        assertThat(again.succeeded()).isEqualTo("0 imported, 3 there already, 0 failed.\n");
         assertThat(again.err()).contains("Importing 100%", "3/3");
 
         http.awaitIdle();
@@ -62,7 +65,8 @@ class ImportTest extends ServiceTest {
     void liveMailIsAnnouncedAndScoredOnceEvenIfItWasImportedBefore() {
         start("");
         mailweir("import", archive.toString()).succeeded();
-        mailweir("import", "--live", archive.toString()).succeeded();
+        assertThat(mailweir("import", "--live", archive.toString()).succeeded())
+                .contains("3 there already", "now announced and scored");
         mailweir("import", "--live", archive.toString()).succeeded();
         http.awaitIdle();
         assertThat(http.events("message.received")).hasSize(3);
@@ -85,6 +89,52 @@ class ImportTest extends ServiceTest {
                         "gone.eml does not exist");
         assertThat(mailweir("import", "--mailbox", "halp", archive + "/Work").err())
                 .contains("mailbox must be one of default");
+    }
+
+    @Test
+    void aMailProgramsMarksAndTheSeparatorsTimeAreKept() throws IOException {
+        start("");
+        var mbox = new StringBuilder();
+        for (String mark : List.of(
+                "X-Mozilla-Status: 0000",
+                "X-Mozilla-Status: 0001",
+                "X-Mozilla-Status: 0009",
+                "X-Mozilla-Status2: 00200000",
+                "Status: RO",
+                "X-Status: AD")) {
+            mbox.append("From - Fri Jan 02 08:00:00 2026\n%s\nSubject: %s\n\nhi\n\n".formatted(mark, mark));
+        }
+        Path inbox = Files.writeString(folder.resolve("Inbox"), mbox);
+        Path trashed = Files.writeString(archive.resolve("Work/cur/2.host:2,ST"), Mails.plain("trashed"));
+        assertThat(mailweir("import", inbox.toString(), trashed.toString()).succeeded())
+                .contains("3 imported", "4 marked as deleted");
+        http.awaitIdle();
+        assertThat(http.all("/v1/messages?"))
+                .allMatch(each -> each.get("received_at").asString().equals("2026-01-02T08:00:00Z"))
+                .extracting(each -> each.get("subject").asString() + " " + each.get("seen"))
+                .containsExactlyInAnyOrder(
+                        "X-Mozilla-Status: 0000 false", "X-Mozilla-Status: 0001 true", "Status: RO true");
+    }
+
+    @Test
+    void theSummaryNamesAFewFoldersAndCountsTheRest() throws IOException {
+        start("");
+        for (String name : List.of("a", "b", "c", "d", "e")) {
+            Files.writeString(Files.createDirectory(archive.resolve(name)).resolve("1"), Mails.plain(name));
+        }
+        assertThat(mailweir("import", archive.toString()).succeeded())
+                .contains("Folders: \"Old\", \"Work\", \"a\", \"b\", \"c\" and 2 more.");
+    }
+
+    @Test
+    void anImportThatFindsSqliteInUseAdvisesToWait() throws IOException {
+        closing(new MailweirProcess(folder, environment, "")).endpoint("http");
+        Cli second = mailweir("import", archive.toString());
+        if (store == Store.SQLITE) {
+            assertThat(second.failedWith(1)).contains("if it is an import, wait");
+        } else {
+            assertThat(second.succeeded()).contains("3 imported");
+        }
     }
 
     @Test
