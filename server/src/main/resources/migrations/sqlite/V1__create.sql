@@ -7,6 +7,11 @@ CREATE TABLE leases (
     ends_at BIGINT NOT NULL
 );
 
+CREATE TABLE cursors (
+    name     TEXT PRIMARY KEY,
+    position BIGINT NOT NULL
+);
+
 -- core.mailstore: inputs
 CREATE TABLE bodies (
     id        INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -28,7 +33,13 @@ CREATE TABLE messages (
     hash        BLOB NOT NULL,
     size        BIGINT NOT NULL,
     received_at BIGINT NOT NULL,
+    stored_at   BIGINT NOT NULL,
+    level       TEXT NOT NULL,
+    priority    INTEGER NOT NULL,
+    rank        BIGINT NOT NULL,
     body_id     BIGINT NOT NULL,
+    body_size   BIGINT NOT NULL,
+    kept        TEXT NOT NULL DEFAULT 'whole',
     UNIQUE (hash, mailbox)
 );
 CREATE INDEX messages_by_mailbox ON messages (mailbox, id);
@@ -104,15 +115,17 @@ CREATE TABLE walks (
 -- core.events: history
 CREATE TABLE event_log (
     name        TEXT NOT NULL,
-    last_number BIGINT NOT NULL
+    last_number BIGINT NOT NULL,
+    expired     BIGINT NOT NULL DEFAULT 0
 );
-INSERT INTO event_log VALUES (lower(hex(randomblob(4))), 0);
+INSERT INTO event_log (name, last_number) VALUES (lower(hex(randomblob(4))), 0);
 
 CREATE TABLE events (
     number      INTEGER PRIMARY KEY,
     type        TEXT NOT NULL,
     happened_at BIGINT NOT NULL,
     subject     TEXT NOT NULL,
+    cause       BIGINT,
     data        TEXT NOT NULL
 );
 
@@ -128,9 +141,14 @@ CREATE TABLE jobs (
     created_at BIGINT NOT NULL,
     due_at     BIGINT NOT NULL,
     last_error TEXT,
-    UNIQUE (queue, job_key)
+    level      TEXT NOT NULL,
+    rank       BIGINT NOT NULL,
+    cause      BIGINT,
+    UNIQUE (job_key, queue)
 );
-CREATE INDEX jobs_due ON jobs (queue, due_at, id) WHERE state <> 'dead';
+CREATE INDEX jobs_fresh ON jobs (queue, level, rank, id) WHERE state <> 'dead' AND attempts = 0;
+CREATE INDEX jobs_tried ON jobs (queue, due_at, id) WHERE state <> 'dead' AND attempts > 0;
+CREATE INDEX jobs_by_cause ON jobs (cause) WHERE cause IS NOT NULL;
 CREATE INDEX jobs_dead ON jobs (queue) WHERE state = 'dead';
 
 CREATE TABLE paused_queues (
@@ -157,7 +175,8 @@ CREATE INDEX message_facts_by_link ON message_facts (link, message_id);
 CREATE TABLE message_flags (
     message_id INTEGER PRIMARY KEY,
     seen       BOOLEAN NOT NULL,
-    answered   BOOLEAN NOT NULL
+    answered   BOOLEAN NOT NULL,
+    banned     BOOLEAN NOT NULL
 );
 
 -- process.conversation: facts, under labels that are history
@@ -250,10 +269,41 @@ CREATE TABLE address_decisions (
     PRIMARY KEY (address, revision)
 ) WITHOUT ROWID;
 
--- notify
-CREATE TABLE subscriber_cursors (
-    name        TEXT PRIMARY KEY,
-    last_number BIGINT NOT NULL
+-- process.retention
+CREATE TABLE retention_held (
+    message_id INTEGER PRIMARY KEY
+);
+
+-- intake.source
+CREATE TABLE sources (
+    name       TEXT PRIMARY KEY,
+    folder     TEXT NOT NULL,
+    since      BIGINT,
+    position   TEXT,
+    statistics TEXT
+);
+
+CREATE TABLE source_items (
+    source      TEXT NOT NULL,
+    item_key    TEXT NOT NULL,
+    place       TEXT NOT NULL,
+    state       TEXT NOT NULL,
+    size        BIGINT NOT NULL,
+    arrived_at  BIGINT NOT NULL,
+    rank        BIGINT NOT NULL,
+    attempts    INTEGER NOT NULL DEFAULT 0,
+    error       TEXT,
+    message_id  BIGINT,
+    PRIMARY KEY (source, item_key)
+) WITHOUT ROWID;
+CREATE INDEX source_items_by_state ON source_items (source, state, rank, item_key);
+CREATE INDEX source_items_failing ON source_items (source, attempts) WHERE attempts > 0;
+CREATE INDEX source_items_by_message ON source_items (message_id) WHERE message_id IS NOT NULL;
+
+-- intake.oauth
+CREATE TABLE refresh_tokens (
+    account TEXT PRIMARY KEY,
+    token   TEXT NOT NULL
 );
 
 -- access.token

@@ -3,11 +3,13 @@ package io.mailweir.parser;
 import io.mailweir.api.Mail;
 import io.mailweir.api.Recipient;
 import io.mailweir.parser.mime.Message;
+import io.mailweir.parser.notice.Notice;
 import io.mailweir.parser.notice.NoticeReader;
 import io.mailweir.parser.wording.Wording;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.List;
 
 /** Reads one mail. Safe to call from any number of threads. */
 public final class MailReader {
@@ -24,6 +26,16 @@ public final class MailReader {
     public static Mail read(InputStream raw) throws IOException {
         Message message = Message.read(raw);
         return new ReadMail(message, NOTICES.read(message));
+    }
+
+    /** A mail's header as bytes, for which little more than that is read from the stream. */
+    public static byte[] headerOf(InputStream raw) throws IOException {
+        return Message.headerOf(raw);
+    }
+
+    /** Reads a header alone. The result has no text and no attachments, and is always of the kind {@code MESSAGE}. */
+    public static Mail readHeader(byte[] header) {
+        return new ReadMail(new Message(Message.of(header).header(), "", List.of(), List.of()), Notice.NONE);
     }
 
     /**

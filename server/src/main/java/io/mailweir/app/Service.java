@@ -9,13 +9,16 @@ import io.mailweir.access.http.HttpApi;
 import io.mailweir.access.http.IngestRoutes;
 import io.mailweir.access.http.JobRoutes;
 import io.mailweir.access.http.MessageRoutes;
+import io.mailweir.access.http.QueueRoutes;
 import io.mailweir.access.http.RederivationRoutes;
 import io.mailweir.access.http.Route;
 import io.mailweir.access.http.SenderRoutes;
+import io.mailweir.access.http.SourceRoutes;
 import io.mailweir.access.http.StatusRoutes;
 import io.mailweir.access.http.TokenRoutes;
 import io.mailweir.access.token.Tokens;
 import io.mailweir.api.Extension;
+import io.mailweir.api.Handler;
 import io.mailweir.app.config.Config;
 import io.mailweir.core.Failure;
 import io.mailweir.core.db.Database;
@@ -31,18 +34,24 @@ import io.mailweir.core.net.Listener;
 import io.mailweir.core.threads.Pool;
 import io.mailweir.intake.smtp.SmtpServer;
 import io.mailweir.intake.smtp.SmtpSettings;
+import io.mailweir.intake.source.MailSource;
+import io.mailweir.intake.source.Surroundings;
 import io.mailweir.notify.Subscription;
 import io.mailweir.process.bounce.AddressBook;
 import io.mailweir.process.bounce.Scoring;
 import io.mailweir.process.classify.ExtensionJars;
 import io.mailweir.process.classify.Extensions;
 import io.mailweir.process.pipeline.Acceptance;
+import io.mailweir.process.pipeline.Callbacks;
 import io.mailweir.process.pipeline.Evaluator;
 import io.mailweir.process.pipeline.EventReader;
+import io.mailweir.process.pipeline.MailQueue;
 import io.mailweir.process.pipeline.MessageReader;
 import io.mailweir.process.pipeline.Processors;
+import io.mailweir.process.priority.Priorities;
 import io.mailweir.process.rederive.Rederivations;
 import io.mailweir.process.rederive.Segments;
+import io.mailweir.process.retention.Retention;
 import java.time.Clock;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -71,14 +80,15 @@ public final class Service implements AutoCloseable {
 
     /** Returns once every listener answers, or throws a {@link Failure} and leaves nothing running. */
     public static Service start(Config config, Clock clock) {
-        return start(config, clock, List.of());
+        return start(config, clock, List.of(), List.of());
     }
 
-    /** Starts with more extensions than those in the jars. */
-    public static Service start(Config config, Clock clock, List<? extends Extension<?>> added) {
+    /** Starts with more extensions and handlers than those in the jars. */
+    public static Service start(
+            Config config, Clock clock, List<? extends Extension<?>> added, List<? extends Handler> addedHandlers) {
         var service = new Service(config, clock);
         try {
-            service.wire(added);
+            service.wire(added, addedHandlers);
             return service;
         } catch (RuntimeException e) {
             service.close();
@@ -91,7 +101,7 @@ public final class Service implements AutoCloseable {
         return requireNonNull(bindings.get(section), section).endpoint();
     }
 
-    private void wire(List<? extends Extension<?>> added) {
+    private void wire(List<? extends Extension<?>> added, List<? extends Handler> addedHandlers) {
         var jars = own(new ExtensionJars(config.dataDir().resolve("extensions")));
         var extensions = new Extensions(
                 Stream.concat(jars.extensions().stream(), added.stream()).toList());
@@ -103,7 +113,11 @@ public final class Service implements AutoCloseable {
 
         var bodies = new Bodies(database, clock);
         var inbox = new Inbox();
-        var acceptance = new Acceptance(database, bodies, inbox, config.mailboxes(), config.maxMessageBytes(), clock);
+        var priorities = new Priorities(
+                config.priority(), () -> config.rereading().priority().orElse(config.priority()));
+        own(priorities.watcher()).start();
+        var acceptance = new Acceptance(
+                database, bodies, inbox, config.mailboxes(), priorities::current, config.maxMessageBytes(), clock);
         for (SmtpSettings smtp : config.receivers()) {
             listeners.add(new SmtpServer(smtp, acceptance, clock)
                     .listenOn(requireNonNull(bindings.get(smtp.protocol().id()))));
@@ -111,12 +125,18 @@ public final class Service implements AutoCloseable {
 
         var log = new EventLog(database);
         var evaluator = new Evaluator(database, bodies, extensions, config.mailboxes());
-        var messages = new MessageReader(database, bodies, extensions, evaluator, own(new Pool("read", 2)));
+        var messages = own(new MessageReader(database, bodies, extensions, evaluator));
         var events = new EventReader(database, log, messages);
-        List<Subscription> subscriptions = config.subscribers().stream()
-                .map(subscriber -> own(new Subscription(subscriber, database, events, clock))
-                        .start())
-                .toList();
+        List<Handler> handlers =
+                Stream.concat(jars.handlers().stream(), addedHandlers.stream()).toList();
+        List<Subscription> subscriptions = own(new Subscribers(config, handlers, database, events, messages, clock))
+                .start();
+        LOG.info(
+                "facts, by version: {}; subscribers: {}",
+                extensions.versions(),
+                subscriptions.stream().map(each -> each.terms().name()).toList());
+        var callbacks = new Callbacks(
+                subscriptions.stream().map(each -> each.terms().queue()).toList());
 
         if (config.bounces().window().compareTo(config.bounces().resetAfter()) >= 0) {
             LOG.warn("no score can pass 1, since bounces.window is not shorter than bounces.reset_after");
@@ -127,10 +147,25 @@ public final class Service implements AutoCloseable {
         own(new Deriver(database, clock, inbox, log, computing, processors)).start();
         own(bodies.sweeper()).start();
         Segments segments = own(new Segments(database, clock, inbox, evaluator)).start();
+        own(new Retention(config.retention(), database, bodies, callbacks, clock))
+                .start();
+        var surroundings = new Surroundings(database, acceptance, callbacks, clock);
+        List<MailSource> sources = config.sources().stream()
+                .map(source -> own(new MailSource(surroundings, source)).start())
+                .toList();
+
         var commands = new Commands(database, clock, inbox);
 
         List<Route> routes = Stream.of(
-                        new StatusRoutes(database, extensions.rules(), subscriptions).routes(),
+                        new StatusRoutes(database, extensions.rules(), subscriptions, sources).routes(),
+                        new SourceRoutes(database, sources).routes(),
+                        new QueueRoutes(
+                                        database,
+                                        new MailQueue(database, bodies, callbacks, config.maxMessageBytes()),
+                                        priorities,
+                                        messages,
+                                        subscriptions)
+                                .routes(),
                         new IngestRoutes(acceptance).routes(),
                         new MessageRoutes(messages, commands).routes(),
                         new ConversationRoutes(database).routes(),

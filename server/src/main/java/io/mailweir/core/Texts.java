@@ -2,7 +2,7 @@ package io.mailweir.core;
 
 import org.jspecify.annotations.Nullable;
 
-/** Shortens text that someone else wrote. */
+/** Shortens and matches text that someone else wrote. */
 public final class Texts {
     private Texts() {}
 
@@ -12,5 +12,28 @@ public final class Texts {
             return text;
         }
         return text.substring(0, Character.isLowSurrogate(text.charAt(maxChars)) ? maxChars - 1 : maxChars);
+    }
+
+    /** Whether a whole text fits a pattern in any letter case. In it, {@code *} stands for any text and {@code ?} for one character. */
+    public static boolean matchesGlob(String pattern, String text) {
+        int at = 0;
+        int star = -1;
+        int matchedUpTo = 0;
+        for (int next = 0; next < text.length(); ) {
+            if (at < pattern.length() && pattern.charAt(at) == '*') {
+                star = at++;
+                matchedUpTo = next;
+            } else if (at < pattern.length()
+                    && (pattern.charAt(at) == '?' || pattern.regionMatches(true, at, text, next, 1))) {
+                at++;
+                next++;
+            } else if (star >= 0) { // Only the last star is tried again, which keeps a hostile text from taking long.
+                at = star + 1;
+                next = ++matchedUpTo;
+            } else {
+                return false;
+            }
+        }
+        return pattern.substring(at).chars().allMatch(c -> c == '*');
     }
 }

@@ -1,21 +1,36 @@
 package io.mailweir.notify;
 
-import io.mailweir.core.Json;
+import static java.util.Objects.requireNonNull;
+
+import io.mailweir.core.db.Cursors;
 import io.mailweir.core.db.Database;
 import io.mailweir.core.db.Transaction;
 import io.mailweir.core.events.EventLog;
+import io.mailweir.core.jobs.Job;
 import io.mailweir.core.jobs.JobWorker;
 import io.mailweir.core.jobs.Jobs;
+import io.mailweir.core.jobs.Outcome;
+import io.mailweir.core.mailstore.Messages;
+import io.mailweir.core.mailstore.StoredMessage;
 import io.mailweir.core.threads.Loop;
-import io.mailweir.notify.webhook.WebhookSender;
+import io.mailweir.process.pipeline.Callbacks;
 import io.mailweir.process.pipeline.EventReader;
 import java.time.Clock;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.SortedMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Moves one subscriber's events from the log into its queue, and works that queue off. */
 public final class Subscription implements AutoCloseable {
+    /** Tells the subscriber of one event. */
+    public interface Callback {
+        Outcome call(ObjectNode event) throws InterruptedException;
+    }
+
     /**
      * How a subscriber is doing.
      *
@@ -29,33 +44,28 @@ public final class Subscription implements AutoCloseable {
             long dead,
             @Nullable String paused) {}
 
-    /** A full queue pauses the cursor, so the events wait in the log and none is lost. */
-    static final int MAX_PENDING = 10_000;
-
     private static final int EVENTS_A_STEP = 500;
+    private static final String REPLAY = "replay ";
 
-    private final SubscriberSettings settings;
+    private final Terms terms;
     private final Database database;
+    private final EventReader events;
     private final Clock clock;
-    private final WebhookSender sender;
     private final JobWorker worker;
     private final Loop feeder;
 
+    /** For how many jobs there was room when they were last counted, less those that were added since. */
+    private long room;
+
     /** A new subscriber starts at the end of the log. Make this before the deriver starts, so that it misses nothing. */
-    public Subscription(SubscriberSettings settings, Database database, EventReader events, Clock clock) {
-        this.settings = settings;
+    public Subscription(Terms terms, Callback callback, Database database, EventReader events, Clock clock) {
+        this.terms = terms;
         this.database = database;
+        this.events = events;
         this.clock = clock;
-        this.sender = new WebhookSender(settings.url(), settings.secrets(), settings.timeout(), clock);
-        this.worker = new JobWorker(database, clock, queue(), settings.policy(), job -> {
-            long number = Long.parseLong(job.payload());
-            return sender.send(events.log().id(number), Json.write(events.show(number)));
-        });
-        this.feeder = new Loop("feeder-" + settings.name(), events.log().grown(), Loop.POLL, this::feed);
-        database.write(tx -> tx.update(
-                "INSERT INTO subscriber_cursors (name, last_number) VALUES (?, ?) ON CONFLICT DO NOTHING",
-                settings.name(),
-                EventLog.lastNumber(tx)));
+        this.worker = new JobWorker(database, clock, terms.queue(), terms.policy(), job -> callback.call(eventOf(job)));
+        this.feeder = new Loop("feeder-" + terms.name(), events.log().grown(), Loop.POLL, this::feed);
+        database.write(tx -> Cursors.create(tx, terms.queue(), EventLog.lastNumber(tx)));
     }
 
     public Subscription start() {
@@ -64,57 +74,90 @@ public final class Subscription implements AutoCloseable {
         return this;
     }
 
+    public Terms terms() {
+        return terms;
+    }
+
     public Status status(Transaction tx) {
-        Jobs.QueueState jobs = Jobs.state(tx, queue());
+        Jobs.QueueState jobs = Jobs.state(tx, terms.queue());
         return new Status(
-                settings.name(), EventLog.lastNumber(tx) - cursor(tx), jobs.outstanding(), jobs.dead(), jobs.paused());
+                terms.name(),
+                EventLog.lastNumber(tx) - Cursors.position(tx, terms.queue()),
+                jobs.outstanding(),
+                jobs.dead(),
+                jobs.paused());
     }
 
-    private String queue() {
-        return "subscriber:" + settings.name();
+    /** Has this subscriber alone told once more that a mail was received, whatever its filters are. */
+    public Job replay(StoredMessage message) {
+        Jobs.NewJob replay = job(REPLAY + UUID.randomUUID(), "", message);
+        Job job = database.write(tx -> {
+            Jobs.enqueue(tx, terms.queue(), List.of(replay), clock.instant());
+            return Jobs.find(tx, terms.queue(), replay.key()).orElseThrow();
+        });
+        worker.wake();
+        return job;
     }
 
-    private long cursor(Transaction tx) {
-        return tx.number("SELECT last_number AS n FROM subscriber_cursors WHERE name = ?", settings.name());
+    private ObjectNode eventOf(Job job) {
+        return job.key().startsWith(REPLAY)
+                ? events.replay(requireNonNull(job.cause()), job.id(), job.createdAt())
+                : events.show(Long.parseLong(job.payload()));
     }
 
     private boolean feed() {
-        SortedMap<Long, String> next = database.read(this::nextEvents);
-        if (next.isEmpty()) {
+        record Step(long from, long to, List<Jobs.NewJob> jobs) {}
+        Step step = database.read(tx -> {
+            long cursor = Cursors.position(tx, terms.queue());
+            List<EventLog.Head> next = nextEvents(tx, cursor);
+            return new Step(cursor, next.isEmpty() ? cursor : next.getLast().number(), jobsFor(tx, next));
+        });
+        if (step.to() == step.from()) {
             return false;
         }
-        List<Jobs.NewJob> jobs = next.entrySet().stream()
-                .filter(event -> settings.wants(event.getValue()))
-                .map(event -> new Jobs.NewJob(
-                        "event " + event.getKey(), event.getKey().toString()))
-                .toList();
         database.writeShared(tx -> {
-            // Another node may have taken the same events meanwhile.
-            boolean ours = tx.update(
-                            "UPDATE subscriber_cursors SET last_number = ? WHERE name = ? AND last_number = ?",
-                            next.lastKey(),
-                            settings.name(),
-                            next.firstKey() - 1)
-                    == 1;
+            boolean ours = Cursors.advance(tx, terms.queue(), step.from(), step.to());
             if (ours) {
-                Jobs.enqueue(tx, queue(), jobs, clock.instant());
+                Jobs.enqueue(tx, terms.queue(), step.jobs(), clock.instant());
             }
             return ours;
         });
+        room -= step.jobs().size();
         worker.wake();
         return true;
     }
 
-    private SortedMap<Long, String> nextEvents(Transaction tx) {
-        long cursor = cursor(tx);
-        long room = cursor == EventLog.lastNumber(tx) ? 0 : MAX_PENDING - Jobs.outstanding(tx, queue());
-        return EventLog.typesAfter(tx, cursor, Math.clamp(room, 0, EVENTS_A_STEP));
+    private List<EventLog.Head> nextEvents(Transaction tx, long cursor) {
+        if (room <= 0 && cursor < EventLog.lastNumber(tx)) {
+            room = terms.maxPending() - Jobs.outstanding(tx, terms.queue());
+        }
+        return EventLog.after(tx, cursor, Math.clamp(room, 0, EVENTS_A_STEP));
+    }
+
+    private List<Jobs.NewJob> jobsFor(Transaction tx, List<EventLog.Head> next) {
+        Map<Long, StoredMessage> causes = Messages.byId(
+                tx,
+                next.stream().map(EventLog.Head::cause).filter(Objects::nonNull).toList());
+        List<Jobs.NewJob> jobs = new ArrayList<>();
+        for (EventLog.Head event : next) {
+            StoredMessage cause = causes.get(event.cause());
+            if (terms.wants(event.type(), cause)) {
+                jobs.add(job(Callbacks.jobKey(event.number()), String.valueOf(event.number()), cause));
+            }
+        }
+        return jobs;
+    }
+
+    private static Jobs.NewJob job(String key, String payload, @Nullable StoredMessage cause) {
+        return cause == null
+                ? new Jobs.NewJob(key, payload)
+                : new Jobs.NewJob(
+                        key, payload, cause.priority().level(), cause.priority().rank(), cause.id());
     }
 
     @Override
     public void close() {
         feeder.close();
         worker.close();
-        sender.close();
     }
 }

@@ -7,6 +7,7 @@ import io.mailweir.core.threads.Loop;
 import io.mailweir.notify.webhook.WebhookSecrets;
 import io.mailweir.testing.Application;
 import io.mailweir.testing.Eventually;
+import io.mailweir.testing.Http;
 import io.mailweir.testing.Mails;
 import io.mailweir.testing.ServiceTest;
 import java.io.IOException;
@@ -182,13 +183,32 @@ class WebhookTest extends ServiceTest {
     }
 
     @Test
+    void aMailboxFilterLetsAddressEventsThroughAndAReplayIgnoresIt() throws IOException {
+        Application other = closing(new Application());
+        start("bounces.threshold = 0\n[[mailbox]]\nname = 'help'\naddresses = ['help@app.example']\n" + app.toml("app")
+                + "mailboxes = ['help']\n" + other.toml("other"));
+        String bounce = deliver(Mails.userUnknown("ann@people.example"));
+        http.ingest("to=help@app.example", Mails.plain("hello"));
+        other.awaitCalls(4);
+        awaitNoJobs();
+        assertThat(app.calls())
+                .extracting(Application.Call::type)
+                .containsExactlyInAnyOrder("address.disabled", "message.received");
+
+        Http.json(http.send("POST", "/v1/messages/" + bounce + "/replay", "{\"subscriber\": \"app\"}"), 202);
+        Application.Call replay = app.awaitCalls(3).getLast();
+        assertThat(replay.body()).contains("\"replay\":true", "\"kind\":\"bounce\"");
+        assertThat(other.calls()).extracting(Application.Call::id).hasSize(4).doesNotContain(replay.id());
+    }
+
+    @Test
     void aFullQueuePausesTheCursor() throws Exception {
-        start(app.toml("app"));
+        start(app.toml("app") + "max_pending = 100");
         sql("""
-                WITH RECURSIVE n(i) AS (SELECT 2 UNION ALL SELECT i + 1 FROM n WHERE i <= %d)
-                INSERT INTO jobs (queue, job_key, payload, state, created_at, due_at)
-                SELECT 'subscriber:app', 'filler ' || i, '', 'waiting', 0, 9000000000000000 FROM n
-                """.formatted(Subscription.MAX_PENDING));
+                WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < %d)
+                INSERT INTO jobs (queue, job_key, payload, state, created_at, due_at, attempts, level, rank)
+                SELECT 'subscriber:app', 'filler ' || i, '', 'waiting', 0, 9000000000000000, 1, 'amber', 0 FROM n
+                """.formatted(100));
         deliver(Mails.plain("held back"));
         Thread.sleep(Loop.POLL.multipliedBy(2));
         assertThat(http.get("/v1/status").at("/subscribers/0/behind").asInt()).isEqualTo(1);

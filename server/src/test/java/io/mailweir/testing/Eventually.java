@@ -10,7 +10,7 @@ public final class Eventually {
 
     public static void holds(ThrowingRunnable assertion) {
         Awaitility.await()
-                .atMost(Duration.ofSeconds(90))
+                .atMost(Duration.ofSeconds(Long.getLong("patience", 90)))
                 .pollDelay(Duration.ZERO)
                 .pollInterval(Duration.ofMillis(20))
                 .dontCatchUncaughtExceptions()

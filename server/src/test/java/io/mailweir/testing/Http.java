@@ -90,6 +90,22 @@ public final class Http implements AutoCloseable {
                 .toList();
     }
 
+    /** The subjects of the mail that was announced as received, once nothing waits. */
+    public List<String> announced() {
+        awaitIdle();
+        return events("message.received").stream()
+                .map(event -> event.at("/data/subject").asString())
+                .toList();
+    }
+
+    /** Waits for a field of the source named inbox. */
+    public void awaitSource(String field, String value) {
+        Eventually.holds(() -> {
+            JsonNode source = get("/v1/sources/inbox");
+            assertThat(source.get(field).asString()).as("%s", source).isEqualTo(value);
+        });
+    }
+
     public JsonNode address(String address) {
         return get("/v1/addresses/" + ApiClient.encode(address));
     }

@@ -1,5 +1,6 @@
 package io.mailweir.testing;
 
+import java.util.Base64;
 import java.util.UUID;
 
 /** Makes mail for tests. No two have the same bytes. */
@@ -30,6 +31,32 @@ public final class Mails {
             mail.append(mail.length()).append(" is where this line begins, so no two lines of this mail are alike\r\n");
         }
         return mail.substring(0, bytes - 3) + "x\r\n";
+    }
+
+    public static String withAttachment(String name, int bytes) {
+        return crlf("""
+                From: writer@people.example
+                To: support@app.example
+                Subject: Re: Picture
+                Message-ID: <%s@people.example>
+                Content-Type: multipart/mixed; boundary=b
+
+                --b
+
+                Here it is.
+
+                On Mon, 5 Jan 2026 at 09:00, Support <support@app.example> wrote:
+                > Could you send a picture?
+                --b
+                Content-Type: image/png; name="%s"
+                Content-Transfer-Encoding: base64
+
+                %s
+                --b--
+                """.formatted(
+                        UUID.randomUUID(),
+                        name,
+                        Base64.getMimeEncoder(76, new byte[] {'\n'}).encodeToString(new byte[bytes])));
     }
 
     public static String userUnknown(String address) {

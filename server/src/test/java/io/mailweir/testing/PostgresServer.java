@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 
-/** A private PostgreSQL on loopback. It starts when a test first needs it, and stops with the JVM. */
+/** A private PostgreSQL on loopback. It starts when a test first needs it, and stops with the JVM. No test ends it, so it need not flush. */
 final class PostgresServer {
     private static PostgresServer running;
 
@@ -42,14 +42,14 @@ final class PostgresServer {
                 "UTF8",
                 "--no-locale",
                 "--no-sync"));
-        Process server = new ProcessBuilder(
-                        join(asOwner, bin + "/postgres", "-D", data, "-p", "" + port, "-h", "127.0.0.1", "-k", ""))
+        Process server = new ProcessBuilder(join(
+                        asOwner, bin + "/postgres", "-D", data, "-p", "" + port, "-h", "127.0.0.1", "-k", "", "-F"))
                 .directory(folder.toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(folder.resolve("log").toFile())
                 .start();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-            server.destroy();
+            Programs.signal(server, "QUIT");
             server.onExit().join();
             FileUtils.deleteQuietly(folder.toFile());
         }));

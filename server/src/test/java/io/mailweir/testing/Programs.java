@@ -63,4 +63,12 @@ public final class Programs {
         return Files.setPosixFilePermissions(
                 Files.createTempDirectory(prefix), PosixFilePermissions.fromString("rwxr-xr-x"));
     }
+
+    static void signal(Process process, String name) {
+        try {
+            run(List.of("sh", "-c", "kill -" + name + " " + process.pid()));
+        } catch (IOException | InterruptedException e) {
+            process.destroy();
+        }
+    }
 }

@@ -3,21 +3,24 @@ package io.mailweir.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mailweir.api.Extension;
+import io.mailweir.api.Handler;
 import io.mailweir.app.Service;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 
 /** A test of the whole service, which it runs in this JVM and reaches through its sockets. */
 public abstract class ServiceTest extends StoreTest {
     protected Service service;
     protected Http http;
+    protected final List<Handler> handlers = new ArrayList<>();
 
     /** Starts the service, or starts it again. */
     protected void start(String toml, Extension<?>... extensions) {
         if (service != null) {
             service.close();
         }
-        service = closing(Service.start(config(toml), clock, List.of(extensions)));
+        service = closing(Service.start(config(toml), clock, List.of(extensions), handlers));
         http = closing(new Http(service.endpoint("http")));
     }
 

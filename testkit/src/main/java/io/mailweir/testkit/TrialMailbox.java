@@ -2,15 +2,19 @@ package io.mailweir.testkit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.mailweir.api.Event;
 import io.mailweir.api.Extension;
 import io.mailweir.api.Fact;
 import io.mailweir.api.FactReader;
 import io.mailweir.api.Mail;
+import io.mailweir.api.Message;
 import io.mailweir.api.SenderMarks;
 import io.mailweir.parser.BuiltIn;
 import io.mailweir.parser.MailReader;
+import io.mailweir.parser.Objection;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -18,12 +22,13 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * A mailbox in memory for trying extensions. Each fact is worked out afresh when it is asked for, from the mail and
+ * A mailbox in memory for trying extensions and handlers. Each fact is worked out afresh when it is asked for, from the mail and
  * marks that there are by then. What an extension throws reaches the test.
  */
 public final class TrialMailbox {
@@ -54,7 +59,9 @@ public final class TrialMailbox {
         try {
             Mail mail = MailReader.read(new ByteArrayInputStream(raw.getBytes(UTF_8)));
             mails.add(new Received(
-                    mail, Stream.of(envelopeRecipients).map(TrialMailbox::key).toList()));
+                    raw,
+                    mail,
+                    Stream.of(envelopeRecipients).map(TrialMailbox::key).toList()));
             return mails.getLast();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -66,15 +73,52 @@ public final class TrialMailbox {
     }
 
     /** A mail in the mailbox. */
-    public final class Received {
+    public final class Received implements Message {
+        private final String raw;
         private final Mail mail;
         private final List<String> envelope;
 
-        private Received(Mail mail, List<String> envelope) {
+        private Received(String raw, Mail mail, List<String> envelope) {
+            this.raw = raw;
             this.mail = mail;
             this.envelope = envelope;
         }
 
+        /** Its {@code message.received}, to hand to a handler. */
+        public Event event() {
+            return new TrialEvent(this);
+        }
+
+        @Override
+        public String id() {
+            return String.valueOf(mails.indexOf(this) + 1);
+        }
+
+        @Override
+        public String mailbox() {
+            return "default";
+        }
+
+        @Override
+        public Mail mail() {
+            return mail;
+        }
+
+        /** Judges this mail alone: no sender is taken to be looping. */
+        @Override
+        public boolean safeToAnswer() {
+            return Objection.to(mail, fact(Fact.AUDIENCE).orElseThrow()).isEmpty();
+        }
+
+        @Override
+        public void copyAttachment(int index, OutputStream target) throws IOException {
+            MailReader.copyAttachment(
+                    new ByteArrayInputStream(raw.getBytes(UTF_8)),
+                    Objects.checkIndex(index, mail.attachments().size()),
+                    target);
+        }
+
+        @Override
         public <T> Optional<T> fact(Fact<T> fact) {
             Extension<?> extension = extensions.get(fact.name());
             if (extension == null) {

@@ -1,4 +1,4 @@
-/** Two extensions that find the help desk ticket of a mail. {@code docs/extensions.md} shows how to install them. */
+/** Two extensions that find the help desk ticket of a mail, and a handler that files it. {@code docs/extensions.md} shows how to install them. */
 @NullMarked
 package io.mailweir.example;
 

@@ -3,6 +3,7 @@ package io.mailweir.parser.mime;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -35,12 +36,31 @@ public record Message(Header header, String preamble, List<Part> parts, List<Str
         return new Message(walk.header(), walk.preamble(), keeper.parts, List.copyOf(problems));
     }
 
+    /** A mail's bytes up to its first empty line, or as many of them as a header may have. */
+    public static byte[] headerOf(InputStream raw) throws IOException {
+        InputStream in = Untidy.tidy(raw);
+        var header = new ByteArrayOutputStream();
+        byte[] buffer = new byte[4096];
+        byte last = 0;
+        for (int count; header.size() < MimeWalk.MAX_HEADER_BYTES && (count = in.read(buffer)) >= 0; ) {
+            int end = 0;
+            while (end < count && !(last == '\n' && (buffer[end] == '\n' || buffer[end] == '\r'))) {
+                last = buffer[end++];
+            }
+            header.write(buffer, 0, end);
+            if (end < count) {
+                break;
+            }
+        }
+        return header.toByteArray();
+    }
+
     /** Reads a mail that stands in another's text. */
     public static Message of(String text) {
         return of(text.getBytes(UTF_8));
     }
 
-    static Message of(byte[] bytes) {
+    public static Message of(byte[] bytes) {
         try {
             return read(new ByteArrayInputStream(bytes));
         } catch (IOException e) {

@@ -35,7 +35,7 @@ final class MimeWalk {
     private static final int MAX_DEPTH = 50;
     private static final int MAX_PARTS = 2_000;
     private static final int MAX_FIELD_BYTES = 256 << 10;
-    private static final int MAX_HEADER_BYTES = 2 << 20;
+    static final int MAX_HEADER_BYTES = 2 << 20;
     private static final int MAX_FIELDS = 20_000;
     private static final int MAX_UNDIVIDED_BYTES = 8 << 20;
     private static final int MAX_PREAMBLE_BYTES = 16 << 10;

@@ -11,5 +11,5 @@ import org.jspecify.annotations.Nullable;
  * @param problems the limits that kept it from being read whole
  */
 public record Notice(Kind kind, @Nullable String originalMessageId, List<Recipient> recipients, List<String> problems) {
-    static final Notice NONE = new Notice(Kind.MESSAGE, null, List.of(), List.of());
+    public static final Notice NONE = new Notice(Kind.MESSAGE, null, List.of(), List.of());
 }

@@ -23,7 +23,12 @@ public final class EventRoutes {
 
     private void list(Call call) throws IOException {
         long last = events.lastNumber();
-        long after = number(requireNonNullElse(call.query("cursor"), requireNonNullElse(call.query("after"), "0")));
+        long expired = events.expired();
+        long after = number(requireNonNullElse(
+                call.query("cursor"), requireNonNullElse(call.query("after"), String.valueOf(expired))));
+        if (after < expired) {
+            throw new Problem(410, "the events after that point have expired; start again without `after`");
+        }
         if (after > last) {
             throw gone();
         }

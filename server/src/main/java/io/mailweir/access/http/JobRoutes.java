@@ -1,6 +1,7 @@
 package io.mailweir.access.http;
 
 import io.mailweir.access.token.Scope;
+import io.mailweir.core.Level;
 import io.mailweir.core.db.Database;
 import io.mailweir.core.db.Transaction;
 import io.mailweir.core.jobs.Job;
@@ -16,10 +17,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Shows jobs, and lets an operator decide about dead letters and paused queues. */
 public final class JobRoutes {
-    private record JobView(
+    record JobView(
             String id,
             String queue,
             String key,
+            Level level,
+            @Nullable String message,
             Job.State state,
             int attempts,
             Instant createdAt,
@@ -31,6 +34,8 @@ public final class JobRoutes {
                     String.valueOf(job.id()),
                     job.queue(),
                     job.key(),
+                    job.level(),
+                    job.cause() == null ? null : job.cause().toString(),
                     job.state(),
                     job.attempts(),
                     job.createdAt(),

@@ -11,6 +11,7 @@ import io.mailweir.core.derive.Commands;
 import io.mailweir.core.mailstore.StoredMessage;
 import io.mailweir.parser.MailReader;
 import io.mailweir.process.Address;
+import io.mailweir.process.pipeline.FileNames;
 import io.mailweir.process.pipeline.Flags;
 import io.mailweir.process.pipeline.MessageFilter;
 import io.mailweir.process.pipeline.MessageReader;
@@ -24,7 +25,6 @@ import java.util.concurrent.TimeUnit;
 
 /** Shows stored mail. */
 public final class MessageRoutes {
-    private static final int MAX_FILENAME_CHARS = 200;
 
     /** As much as the parser keeps of one mail. */
     private static final int MAX_TEXT_MEGABYTES = 8;
@@ -106,13 +106,13 @@ public final class MessageRoutes {
 
     private void attachment(Call call) throws IOException {
         StoredMessage message = message(call);
-        List<Attachment> attachments = messages.attachments(message);
+        List<Attachment> attachments = messages.mail(message).attachments();
         long index = call.id("index", "attachment");
         if (index >= attachments.size()) {
             throw Problem.notFound("attachment").get();
         }
         Attachment attachment = attachments.get((int) index);
-        String filename = requireNonNullElse(attachment.filename(), "attachment-" + index);
+        String filename = requireNonNullElse(FileNames.safe(attachment.filename()), "attachment-" + index);
         // The sender chose the type, so a browser is not told of it.
         MailReader.copyAttachment(
                 messages.raw(message),
@@ -125,14 +125,13 @@ public final class MessageRoutes {
     }
 
     private static OutputStream download(Call call, String type, String filename, long size) throws IOException {
-        String tail = filename.substring(Math.max(0, filename.length() - MAX_FILENAME_CHARS));
-        String safe = tail.replaceAll("^\\.|[\\p{C}/\\\\:*?\"<>|]", "_");
+
         call.http()
                 .contentType(type)
                 .header(
                         "Content-Disposition",
                         "attachment; filename*=UTF-8''"
-                                + URLEncoder.encode(safe, UTF_8).replace("+", "%20"))
+                                + URLEncoder.encode(filename, UTF_8).replace("+", "%20"))
                 .res()
                 .setContentLengthLong(size);
         return call.http().res().getOutputStream();

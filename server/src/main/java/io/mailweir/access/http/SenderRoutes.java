@@ -40,7 +40,11 @@ public final class SenderRoutes {
 
     private void mark(Call call) throws IOException, InterruptedException {
         String address = call.address().text();
-        var mark = new Senders.Mark(address, call.body("bulk").flagOrNull("bulk"));
+        if (address.startsWith("*@")) {
+            throw Problem.badRequest("a mark is for one address, and takes no pattern");
+        }
+        Body body = call.body("bulk", "banned");
+        var mark = new Senders.Mark(address, body.flagOrNull("bulk"), body.flagOrNull("banned"));
         show(call, call.run(commands, Senders.Mark.COMMAND, address, mark));
     }
 }

@@ -1,5 +1,7 @@
 package io.mailweir.access.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.mailweir.access.token.Scope;
 import io.mailweir.core.db.Database;
 import io.mailweir.core.db.StoreException;
@@ -9,6 +11,7 @@ import io.mailweir.core.derive.Rules;
 import io.mailweir.core.events.EventLog;
 import io.mailweir.core.jobs.Jobs;
 import io.mailweir.core.mailstore.Messages;
+import io.mailweir.intake.source.MailSource;
 import io.mailweir.notify.Subscription;
 import io.mailweir.process.bounce.AddressBook;
 import io.mailweir.process.rederive.Rederivations;
@@ -18,21 +21,14 @@ import java.util.Map;
 
 /** Says whether the service lives, and how far it has got. */
 public final class StatusRoutes {
-    private record Status(
-            long messages,
-            long backlog,
-            boolean idle,
-            long derivations,
-            long events,
-            long disabledAddresses,
-            long deadJobs,
-            List<Subscription.Status> subscribers) {}
 
     private final Database database;
     private final Rules<?> rules;
     private final List<Subscription> subscriptions;
+    private final List<MailSource> sources;
 
-    public StatusRoutes(Database database, Rules<?> rules, List<Subscription> subscriptions) {
+    public StatusRoutes(Database database, Rules<?> rules, List<Subscription> subscriptions, List<MailSource> sources) {
+        this.sources = sources;
         this.database = database;
         this.rules = rules;
         this.subscriptions = subscriptions;
@@ -42,6 +38,12 @@ public final class StatusRoutes {
         return List.of(
                 Route.get("/healthz", null, call -> call.answer(200, Map.of("status", "ok"))),
                 Route.get("/readyz", null, this::ready),
+                Route.get(
+                        "/metrics",
+                        Scope.READ,
+                        call -> call.http()
+                                .contentType(Metrics.CONTENT_TYPE)
+                                .result(Metrics.of(database.read(this::status)).getBytes(UTF_8))),
                 Route.get("/v1/status", Scope.READ, call -> call.answer(200, database.read(this::status))));
     }
 
@@ -66,6 +68,7 @@ public final class StatusRoutes {
                 Jobs.dead(tx),
                 subscriptions.stream()
                         .map(subscription -> subscription.status(tx))
-                        .toList());
+                        .toList(),
+                sources.stream().map(source -> source.status(tx)).toList());
     }
 }

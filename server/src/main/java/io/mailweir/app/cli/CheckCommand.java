@@ -10,8 +10,11 @@ import io.mailweir.core.net.Binding;
 import io.mailweir.core.net.Endpoint;
 import io.mailweir.core.net.ServerCertificate;
 import io.mailweir.intake.smtp.SmtpSettings;
+import io.mailweir.intake.source.SourceSettings;
 import io.mailweir.notify.SubscriberSettings;
 import io.mailweir.notify.webhook.WebhookSender;
+import io.mailweir.process.classify.ExtensionJars;
+import io.mailweir.process.classify.Extensions;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -47,6 +50,7 @@ final class CheckCommand extends ConfiguredCommand {
             config.store().check();
             return config.store().toString();
         });
+        check("extensions", () -> extensions(config));
         boolean running = isRunning(config);
         for (Map.Entry<String, Endpoint> listener : config.endpoints().entrySet()) {
             check(listener.getKey(), () -> listenable(listener.getKey(), listener.getValue(), running));
@@ -63,8 +67,11 @@ final class CheckCommand extends ConfiguredCommand {
                 });
             }
         }
+        for (SourceSettings source : config.sources()) {
+            check("source " + source.name(), () -> source.location().check(Clock.systemUTC()));
+        }
         for (SubscriberSettings subscriber : config.subscribers()) {
-            check("subscriber " + subscriber.name(), () -> reachable(subscriber));
+            check("subscriber " + subscriber.terms().name(), () -> reachable(subscriber));
         }
         Table.align(terminal, rows);
         return failures == 0 ? 0 : 1;
@@ -90,6 +97,15 @@ final class CheckCommand extends ConfiguredCommand {
         return folder + (existing.equals(folder) ? "" : " will be created");
     }
 
+    private static String extensions(Config config) throws IOException {
+        try (var jars = new ExtensionJars(config.dataDir().resolve("extensions"))) {
+            return "facts: "
+                    + String.join(
+                            ", ", new Extensions(jars.extensions()).versions().keySet()) + "; handlers: "
+                    + config.handlers().termsOf(jars.handlers()).size();
+        }
+    }
+
     /** Whether a service with this configuration's token has the HTTP port, and so most likely the other ports. */
     private static boolean isRunning(Config config) {
         try (var api = new ApiClient(
@@ -112,8 +128,7 @@ final class CheckCommand extends ConfiguredCommand {
     }
 
     private static String reachable(SubscriberSettings subscriber) throws InterruptedException {
-        try (var sender =
-                new WebhookSender(subscriber.url(), subscriber.secrets(), subscriber.timeout(), Clock.systemUTC())) {
+        try (WebhookSender sender = subscriber.sender(Clock.systemUTC())) {
             sender.check();
             return subscriber.url() + " answers";
         }

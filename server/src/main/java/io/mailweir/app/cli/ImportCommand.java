@@ -7,6 +7,7 @@ import io.mailweir.app.config.Config;
 import io.mailweir.client.ApiClient;
 import io.mailweir.core.Failure;
 import io.mailweir.core.Json;
+import io.mailweir.core.db.Database;
 import io.mailweir.parser.MailFiles;
 import java.io.File;
 import java.io.IOException;
@@ -75,15 +76,13 @@ final class ImportCommand extends RemoteCommand {
     private static Service start(Config config) {
         try {
             return Service.start(config, Clock.systemUTC());
-        } catch (Failure e) {
+        } catch (Database.Occupied e) {
             // The store's own advice, to stop the other or to use another data_dir, is meant for a second service.
-            if (String.valueOf(e.getMessage()).startsWith("another Mailweir is using")) {
-                throw new Failure(
-                        "another Mailweir is using " + config.dataDir()
-                                + "; if it is an import, wait until it has ended, and if it is the service, pass --url",
-                        e);
-            }
-            throw e;
+
+            throw new Failure(
+                    "another Mailweir is using " + config.dataDir()
+                            + "; if it is an import, wait until it has ended, and if it is the service, pass --url",
+                    e);
         }
     }
 

@@ -73,6 +73,8 @@ public final class Main {
         commands.put("sender", () -> new SenderCommand(terminal));
         commands.put("rederive", () -> new RederiveCommand(terminal));
         commands.put("address", () -> new AddressCommand(terminal));
+        commands.put("source", () -> new SourceCommand(terminal));
+        commands.put("queue", () -> new QueueCommand(terminal));
         commands.put("jobs", () -> new JobsCommand(terminal));
         commands.put("token", () -> new TokenCommand(terminal));
         return commands;

@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import tools.jackson.databind.JsonNode;
 
 @Command(description = "Lists and shows stored mail. Alone, it lists the newest.")
 final class MessageCommand extends RemoteCommand {
@@ -65,7 +64,13 @@ final class MessageCommand extends RemoteCommand {
                     "kind",
                     "audience",
                     "conversation",
+                    "level",
+                    "priority",
                     "seen",
+                    "answered",
+                    "safe_to_answer",
+                    "unsafe_because",
+                    "kept",
                     "error",
                     "from",
                     "to",
@@ -74,8 +79,13 @@ final class MessageCommand extends RemoteCommand {
                     "date",
                     "message_id",
                     "original_message_id");
-            section(message.path("recipients"), "address", "status", "reason", "blame", "diagnostic");
-            section(message.path("attachments"), "filename", "content_type", "size", "url");
+            message.path("facts")
+                    .properties()
+                    .forEach(fact -> terminal.line("fact " + fact.getKey() + ": "
+                            + Table.shorten(fact.getValue().toString())));
+            Table.printSection(
+                    terminal, message.path("recipients"), "address", "status", "reason", "blame", "diagnostic");
+            Table.printSection(terminal, message.path("attachments"), "filename", "content_type", "size", "url");
             if (message.hasNonNull("text")) {
                 terminal.line("");
                 message.path("text").asString().lines().forEach(terminal::line);
@@ -106,11 +116,12 @@ final class MessageCommand extends RemoteCommand {
         });
     }
 
-    private void section(JsonNode items, String... columns) {
-        if (!items.isEmpty()) {
-            terminal.line("");
-            Table.print(terminal, items, columns);
-        }
+    @Command(description = "Tells one subscriber or handler of a mail once more, as a new message.received.")
+    void replay(@Parameters(paramLabel = "ID") String id, @Parameters(paramLabel = "SUBSCRIBER") String subscriber) {
+        print(
+                ask(api -> api.post(path(id) + "/replay", Map.of("subscriber", subscriber))),
+                job -> terminal.line(
+                        "Job " + job.path("id").asString() + " tells " + subscriber + " of mail " + id + "."));
     }
 
     static String path(String id) {

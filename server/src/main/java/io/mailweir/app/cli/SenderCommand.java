@@ -6,7 +6,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import tools.jackson.databind.JsonNode;
 
-@Command(description = "Marks senders as bulk. Alone, it lists the marks.")
+@Command(description = "Marks senders as bulk, or bans them. Alone, it lists the marks.")
 final class SenderCommand extends RemoteCommand {
     SenderCommand(Terminal terminal) {
         super(terminal);
@@ -22,7 +22,7 @@ final class SenderCommand extends RemoteCommand {
     void list(
             @Option(names = "--limit", paramLabel = "N", defaultValue = "100", description = "Default: 100.")
                     int limit) {
-        printList("/v1/senders?", limit, "No sender is marked.", "address", "bulk");
+        printList("/v1/senders?", limit, "No sender is marked.", "address", "bulk", "banned");
     }
 
     @Command(description = "Shows a sender's marks.")
@@ -37,7 +37,14 @@ final class SenderCommand extends RemoteCommand {
         printSender(ask(api -> api.put("/v1/senders/" + segment(address), Map.of("bulk", !no))));
     }
 
+    @Command(description = "Keeps a sender's future mail from every subscriber. It is still stored.")
+    void ban(
+            @Parameters(paramLabel = "ADDRESS") String address,
+            @Option(names = "--no", description = "Lift the ban.") boolean no) {
+        printSender(ask(api -> api.put("/v1/senders/" + segment(address), Map.of("banned", !no))));
+    }
+
     private void printSender(JsonNode sender) {
-        print(sender, _ -> Table.printFields(terminal, sender, "address", "bulk"));
+        print(sender, _ -> Table.printFields(terminal, sender, "address", "bulk", "banned"));
     }
 }

@@ -2,7 +2,7 @@ package io.mailweir.app.cli;
 
 import picocli.CommandLine.Command;
 
-@Command(description = "Shows how much is stored and waiting, and how the subscribers are doing.")
+@Command(description = "Shows how much is stored and waiting, and how the subscribers and sources are doing.")
 final class StatusCommand extends RemoteCommand {
     StatusCommand(Terminal terminal) {
         super(terminal);
@@ -13,9 +13,10 @@ final class StatusCommand extends RemoteCommand {
         print(ask(api -> api.get("/v1/status")), status -> {
             Table.printFields(
                     terminal, status, "messages", "backlog", "idle", "events", "disabled_addresses", "dead_jobs");
-            if (!status.path("subscribers").isEmpty()) {
+            Table.printSection(terminal, status.path("subscribers"), "name", "behind", "pending", "dead", "paused");
+            if (!status.path("sources").isEmpty()) {
                 terminal.line("");
-                Table.print(terminal, status.path("subscribers"), "name", "behind", "pending", "dead", "paused");
+                SourceCommand.printSources(terminal, status.path("sources"));
             }
         });
         return 0;

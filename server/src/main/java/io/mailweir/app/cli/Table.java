@@ -33,6 +33,14 @@ final class Table {
         align(terminal, rows);
     }
 
+    /** A table after an empty line, unless it has no items. */
+    static void printSection(Terminal terminal, JsonNode items, String... columns) {
+        if (!items.isEmpty()) {
+            terminal.line("");
+            print(terminal, items, columns);
+        }
+    }
+
     /** One row for each field of an item that has a value. */
     static void printFields(Terminal terminal, JsonNode item, String... fields) {
         align(
@@ -64,7 +72,7 @@ final class Table {
         return column.substring(column.lastIndexOf('/') + 1).replace('_', ' ');
     }
 
-    private static String cell(JsonNode item, String path) {
+    static String cell(JsonNode item, String path) {
         JsonNode value = item.at("/" + path);
         if (value.isArray()) {
             return value.valueStream().map(JsonNode::asString).collect(joining(", "));

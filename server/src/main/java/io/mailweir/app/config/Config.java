@@ -3,9 +3,13 @@ package io.mailweir.app.config;
 import io.mailweir.core.db.Dialect;
 import io.mailweir.core.net.Endpoint;
 import io.mailweir.intake.smtp.SmtpSettings;
+import io.mailweir.intake.source.SourceSettings;
 import io.mailweir.notify.SubscriberSettings;
+import io.mailweir.notify.handler.HandlerSettings;
 import io.mailweir.process.bounce.BounceSettings;
 import io.mailweir.process.pipeline.Mailboxes;
+import io.mailweir.process.priority.PrioritySettings;
+import io.mailweir.process.retention.RetentionSettings;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,7 +29,12 @@ public record Config(
         List<SmtpSettings> receivers,
         BounceSettings bounces,
         Mailboxes mailboxes,
-        List<SubscriberSettings> subscribers) {
+        PrioritySettings priority,
+        RetentionSettings retention,
+        List<SourceSettings> sources,
+        List<SubscriberSettings> subscribers,
+        HandlerSettings handlers,
+        Rereading rereading) {
 
     /** The same store, with no way in but HTTP on a free port of this machine. */
     public Config withoutListeners() {
@@ -38,7 +47,12 @@ public record Config(
                 List.of(),
                 bounces,
                 mailboxes,
-                subscribers);
+                priority,
+                retention,
+                List.of(),
+                subscribers,
+                handlers,
+                rereading);
     }
 
     /** Where to listen, by the name of each listener's section. */

@@ -37,12 +37,16 @@ public final class ConfigFile {
         if (given == null && file.equals(DEFAULT) && !Files.exists(file)) {
             return parse("", file, environment);
         }
+        return parse(read(file), file, environment);
+    }
+
+    static String read(Path file) {
         try (InputStream in = Files.newInputStream(file)) {
             byte[] bytes = in.readNBytes(MAX_BYTES + 1);
             if (bytes.length > MAX_BYTES) {
                 throw new ConfigException(file + " is larger than " + (MAX_BYTES >> 20) + " MB; is it the right file?");
             }
-            return parse(new String(bytes, UTF_8), file, environment);
+            return new String(bytes, UTF_8);
         } catch (IOException e) {
             throw new ConfigException("cannot read the configuration " + file + ": " + Failure.describe(e)
                     + "; `mailweir init` writes one");
@@ -62,7 +66,8 @@ public final class ConfigFile {
                     + "); save it as UTF-8, with texts and durations in quotes");
         }
         Path folder = requireNonNull(file.toAbsolutePath().getParent());
-        return Settings.read(new Section.Source(file.toString(), folder, environment), tree);
+        return Settings.read(
+                new Section.Source(file.toString(), folder, environment), tree, new Rereading(file, environment, toml));
     }
 
     /** A configuration that changes nothing, with every setting in a comment. */

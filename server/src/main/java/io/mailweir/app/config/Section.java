@@ -3,6 +3,7 @@ package io.mailweir.app.config;
 import static java.util.Objects.requireNonNullElse;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -69,14 +70,31 @@ final class Section {
         return new Section(source, table.path(key), prefix + key + ".", keys);
     }
 
-    /** The tables of {@code [[key]]}, by the name that each must have. */
-    Map<String, Section> namedSections(String key, String... keys) {
+    /** The tables of {@code [[key]]}. Errors count them from 1. */
+    List<Section> sections(String key, String... keys) {
+        List<Section> sections = new ArrayList<>();
+        tables(key)
+                .forEach(each -> sections.add(
+                        new Section(source, each, prefix + key + "." + (sections.size() + 1) + ".", keys)));
+        return sections;
+    }
+
+    private JsonNode tables(String key) {
         JsonNode tables = table.path(key);
         if (table.has(key) && !(tables.isArray() && tables.valueStream().allMatch(JsonNode::isObject))) {
-            throw wrong(key, "expected a list of tables, each written [[" + key + "]]");
+            throw wrong(key, "expected a list of tables, each written [[" + prefix + key + "]]");
         }
+        return tables;
+    }
+
+    boolean has(String key) {
+        return table.has(key);
+    }
+
+    /** The tables of {@code [[key]]}, by the name that each must have. */
+    Map<String, Section> namedSections(String key, String... keys) {
         Map<String, Section> sections = new LinkedHashMap<>();
-        for (JsonNode each : tables) {
+        for (JsonNode each : tables(key)) {
             String name = new Section(source, each, key + ".", keys).required("name", Values::name);
             if (sections.put(name, new Section(source, each, key + "." + name + ".", keys)) != null) {
                 throw wrong(key, "two are named " + name + "; rename one");

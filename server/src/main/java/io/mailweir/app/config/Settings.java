@@ -1,27 +1,17 @@
 package io.mailweir.app.config;
 
-import static java.util.Objects.requireNonNull;
-
 import io.mailweir.api.Reason;
 import io.mailweir.api.Term;
 import io.mailweir.core.db.Dialect;
-import io.mailweir.core.jobs.JobWorker;
 import io.mailweir.core.net.Endpoint;
-import io.mailweir.core.net.Url;
 import io.mailweir.intake.smtp.SmtpSettings;
-import io.mailweir.notify.SubscriberSettings;
-import io.mailweir.notify.webhook.WebhookSecrets;
-import io.mailweir.process.Address;
 import io.mailweir.process.bounce.Bounce;
 import io.mailweir.process.bounce.BounceSettings;
-import io.mailweir.process.pipeline.EventReader;
 import io.mailweir.process.pipeline.Mailboxes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -30,7 +20,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** Every key, with its default. */
+/** Every key with its default, but for the tables that have a class of their own. */
 final class Settings {
     private static final long DEFAULT_MAX_MESSAGE_BYTES = 50L << 20;
 
@@ -41,7 +31,7 @@ final class Settings {
 
     private Settings() {}
 
-    static Config read(Section.Source source, JsonNode tree) {
+    static Config read(Section.Source source, JsonNode tree, Rereading rereading) {
         var top = new Section(
                 source,
                 tree,
@@ -54,12 +44,17 @@ final class Settings {
                 "lmtp",
                 "smtp",
                 "bounces",
+                "priority",
+                "retention",
                 "mailbox",
-                "subscriber");
+                "source",
+                "subscriber",
+                "handler");
         Path dataDir = top.path("data_dir")
                 .orElseGet(() -> userDataFolder(source.environment()).resolve("mailweir"));
         Section http = top.section("http", "listen", "admin_token");
         String hostname = top.get("hostname", Values::name).orElseGet(Settings::machineName);
+        Mailboxes mailboxes = MailboxSections.mailboxes(top);
         return new Config(
                 dataDir,
                 top.section("store", "url").get("url", Dialect::postgresql).orElseGet(() -> Dialect.sqlite(dataDir)),
@@ -72,8 +67,13 @@ final class Settings {
                         .flatMap(Optional::stream)
                         .toList(),
                 bounces(top.section("bounces", "threshold", "window", "reset_after", "disable_at_once", "trust")),
-                mailboxes(top),
-                subscribers(top));
+                mailboxes,
+                PrioritySection.read(top, mailboxes),
+                MailboxSections.retention(top),
+                SourceSections.read(top, mailboxes, hostname),
+                SubscriberSections.subscribers(top, mailboxes),
+                SubscriberSections.handlers(top, mailboxes),
+                rereading);
     }
 
     private static Path userDataFolder(Map<String, String> environment) {
@@ -163,66 +163,5 @@ final class Settings {
                     reason.id() + " is not the recipient's fault, and so never disables; remove it");
         }
         return reason;
-    }
-
-    private static Mailboxes mailboxes(Section top) {
-        List<Mailboxes.Mailbox> mailboxes = new ArrayList<>();
-        top.namedSections("mailbox", "name", "addresses")
-                .forEach((name, section) -> mailboxes.add(new Mailboxes.Mailbox(
-                        name,
-                        section.list("addresses", Settings::addressPattern)
-                                .orElseThrow(() -> section.wrong("addresses", "it is missing")))));
-        return new Mailboxes(mailboxes);
-    }
-
-    private static Address addressPattern(String text) {
-        Address pattern = Address.of(text);
-        if (!pattern.isValid() && !text.equals("*")) {
-            throw new IllegalArgumentException(
-                    "\"" + text + "\" is not an address such as help@app.example or *@app.example");
-        }
-        return pattern;
-    }
-
-    private static List<SubscriberSettings> subscribers(Section top) {
-        List<SubscriberSettings> subscribers = new ArrayList<>();
-        top.namedSections("subscriber", "name", "url", "secret", "events", "timeout", "parallel", "retries")
-                .forEach((name, section) -> subscribers.add(new SubscriberSettings(
-                        name,
-                        section.required("url", Settings::webhookUrl),
-                        secrets(section),
-                        section.list("events", Settings::eventPattern).orElse(List.of("*")),
-                        section.get("timeout", Values::positiveDuration).orElse(Duration.ofSeconds(20)),
-                        new JobWorker.Policy(
-                                section.get("parallel", Values.number(1, 64)).orElse(8),
-                                section.list("retries", Values::duration)
-                                        .orElse(SubscriberSettings.DEFAULT_RETRIES)))));
-        return subscribers;
-    }
-
-    private static Url webhookUrl(String text) {
-        Url url = Url.parse(text, "http", "https");
-        if (url.uri().getHost() == null) {
-            throw new IllegalArgumentException("the URL has no valid host name; an underscore is not allowed in one");
-        }
-        return url;
-    }
-
-    private static WebhookSecrets secrets(Section section) {
-        try {
-            return new WebhookSecrets(section.list("secret", text -> text)
-                    .filter(secrets -> !secrets.isEmpty())
-                    .orElse(List.of("")));
-        } catch (IllegalArgumentException e) {
-            throw section.wrong("secret", requireNonNull(e.getMessage()));
-        }
-    }
-
-    private static String eventPattern(String text) {
-        if (EventReader.TYPES.stream().noneMatch(type -> SubscriberSettings.matches(text, type))) {
-            throw new IllegalArgumentException(
-                    "\"" + text + "\" matches none of " + String.join(", ", EventReader.TYPES));
-        }
-        return text;
     }
 }

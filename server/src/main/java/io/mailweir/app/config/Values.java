@@ -1,8 +1,11 @@
 package io.mailweir.app.config;
 
+import io.mailweir.core.net.Url;
+import io.mailweir.process.Address;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -38,6 +41,42 @@ final class Values {
             throw new IllegalArgumentException("it must be longer than 0");
         }
         return duration;
+    }
+
+    static Optional<Duration> durationOrForever(String text) {
+        if (text.equalsIgnoreCase("forever")) {
+            return Optional.empty();
+        }
+        // Other programs take 0 for no limit, so it must not remove everything here.
+        return Optional.of(Duration.ofMillis(
+                quantity(text, MILLISECONDS, 1, MAX_DURATION.toMillis(), "a duration such as 30d, or forever")));
+    }
+
+    static boolean flag(String text) {
+        if (!text.matches("(?i)true|false")) {
+            throw new IllegalArgumentException("\"" + text + "\" is not true or false");
+        }
+        return Boolean.parseBoolean(text);
+    }
+
+    static Address addressPattern(String text) {
+        Address pattern = Address.of(text);
+        if (!pattern.isValid() && !text.equals("*")) {
+            throw new IllegalArgumentException(
+                    "\"" + text + "\" is not an address such as help@app.example or *@app.example");
+        }
+        return pattern;
+    }
+
+    static Url httpUrl(String text) {
+        return requireHost(Url.parse(text, "http", "https"));
+    }
+
+    static Url requireHost(Url url) {
+        if (url.uri().getHost() == null) {
+            throw new IllegalArgumentException("the URL has no valid host name; an underscore is not allowed in one");
+        }
+        return url;
     }
 
     static long size(String text) {

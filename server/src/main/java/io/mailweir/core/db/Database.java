@@ -9,6 +9,13 @@ import java.util.function.Function;
 
 /** The store. Each method runs its work in one transaction and throws a {@link StoreException} when that fails. */
 public final class Database implements AutoCloseable {
+    /** Another process has the store to itself. */
+    public static final class Occupied extends Failure {
+        Occupied(String message) {
+            super(message);
+        }
+    }
+
     /** How long work waits for its turn, and a statement for a lock. */
     static final Duration LOCK_WAIT = Duration.ofSeconds(10);
 
@@ -62,6 +69,15 @@ public final class Database implements AutoCloseable {
      */
     public <T> T writeShared(Function<Transaction, T> work) {
         return writers.shared(work);
+    }
+
+    /** Gives some unused space back to the disk, and returns whether there is more. */
+    public boolean giveSpaceBack() {
+        try {
+            return dialect.shrink(writers);
+        } catch (SQLException e) {
+            throw new StoreException(dialect, e);
+        }
     }
 
     @Override

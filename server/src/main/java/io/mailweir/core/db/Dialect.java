@@ -24,6 +24,9 @@ public abstract sealed class Dialect permits Sqlite, Postgresql {
     /** Ends a SELECT whose rows are about to be claimed, so that two nodes take different ones. */
     public abstract String skipLocked();
 
+    /** Ends a SELECT whose rows must stay as they are until the commit. */
+    public abstract String forShare();
+
     /** Finds out whether the store can be reached, and changes nothing in it. */
     public abstract void check();
 
@@ -33,6 +36,11 @@ public abstract sealed class Dialect permits Sqlite, Postgresql {
      * @throws StoreException when the store is nearly full
      */
     public void requireRoom(Transaction tx) {}
+
+    /** Gives some unused space back to the disk, and returns whether there is more. A server does that by itself. */
+    boolean shrink(Connections writers) throws SQLException {
+        return false;
+    }
 
     /** The folder of its migrations. */
     abstract String name();

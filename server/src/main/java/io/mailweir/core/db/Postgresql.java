@@ -49,6 +49,11 @@ final class Postgresql extends Dialect {
     }
 
     @Override
+    public String forShare() {
+        return " FOR SHARE";
+    }
+
+    @Override
     public void check() {
         try {
             DriverManager.getConnection(jdbcUrl, properties).close();

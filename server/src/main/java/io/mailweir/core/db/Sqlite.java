@@ -18,6 +18,7 @@ import org.apache.commons.io.file.PathUtils;
 /** One file, one process and one writer. With WAL and {@code synchronous=FULL}, a commit has reached the disk. */
 final class Sqlite extends Dialect {
     private static final long RESERVE_BYTES = 4 << 20;
+    private static final int PAGES_A_SHRINKING = 256;
 
     private final Path folder;
     private final Path file;
@@ -34,6 +35,11 @@ final class Sqlite extends Dialect {
 
     @Override
     public String skipLocked() {
+        return "";
+    }
+
+    @Override
+    public String forShare() {
         return "";
     }
 
@@ -62,6 +68,23 @@ final class Sqlite extends Dialect {
         }
     }
 
+    /** The file gets shorter only when the log is copied into it. A reader that is in the way of that is not waited for. */
+    @Override
+    boolean shrink(Connections writers) throws SQLException {
+        boolean more = writers.alone(tx -> {
+            tx.execute("PRAGMA incremental_vacuum(" + PAGES_A_SHRINKING + ")");
+            return tx.number("SELECT freelist_count AS n FROM pragma_freelist_count") > 0;
+        });
+        if (!more) {
+            try (Connection connection = DriverManager.getConnection(url() + "?busy_timeout=50");
+                    var statement = connection.createStatement()) {
+                statement.execute("PRAGMA wal_checkpoint(PASSIVE)");
+                statement.execute("PRAGMA wal_checkpoint(TRUNCATE)");
+            }
+        }
+        return more;
+    }
+
     @Override
     String name() {
         return "sqlite";
@@ -74,7 +97,7 @@ final class Sqlite extends Dialect {
                 FileChannel.open(folder.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
         try {
             if (lock.tryLock() == null) {
-                throw new Failure(
+                throw new Database.Occupied(
                         "another Mailweir is using " + folder + "; stop it, or give this one its own data_dir");
             }
             Secrets.createFile(file, "");

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An open transaction. Each statement is prepared once in it, however many callers share it. */
@@ -37,6 +38,15 @@ public final class Transaction {
     public int update(String sql, @Nullable Object... arguments) {
         try {
             return bind(sql, arguments).executeUpdate();
+        } catch (SQLException e) {
+            throw new StoreException(dialect, e);
+        }
+    }
+
+    /** Runs a statement to its end, whatever rows it gives. */
+    void execute(String sql) {
+        try (var statement = connection.createStatement()) {
+            statement.executeUpdate(sql);
         } catch (SQLException e) {
             throw new StoreException(dialect, e);
         }
@@ -76,12 +86,15 @@ public final class Transaction {
         }
     }
 
-    /** Runs a query whose one parameter is a list of any length, written {@code IN (?)}. */
-    public <T> List<T> listIn(String sql, Row.Mapper<T> mapper, List<?> keys) {
+    /** Runs a query whose last parameter is a list of any length, written {@code IN (?)}. The arguments are the others. */
+    public <T> List<T> listIn(String sql, Row.Mapper<T> mapper, List<?> keys, Object... arguments) {
         List<T> items = new ArrayList<>();
         for (int from = 0; from < keys.size(); from += MAX_KEYS_A_STATEMENT) {
             List<?> some = keys.subList(from, Math.min(keys.size(), from + MAX_KEYS_A_STATEMENT));
-            items.addAll(list(sql.replace("?", "?" + ",?".repeat(some.size() - 1)), mapper, some.toArray()));
+            items.addAll(list(
+                    sql.replace("IN (?)", "IN (?" + ",?".repeat(some.size() - 1) + ")"),
+                    mapper,
+                    Stream.concat(Stream.of(arguments), some.stream()).toArray()));
         }
         return items;
     }

@@ -4,6 +4,8 @@ import io.mailweir.core.db.Transaction;
 import io.mailweir.core.threads.Signal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The work that has been accepted and not yet processed. */
@@ -42,6 +44,37 @@ public final class Inbox {
 
     public static long size(Transaction tx) {
         return tx.number("SELECT count(*) AS n FROM inbox");
+    }
+
+    public static long sizeOf(Transaction tx, Lane lane) {
+        return tx.number("SELECT count(*) AS n FROM inbox WHERE lane = ?", lane.number());
+    }
+
+    public static List<Work> first(Transaction tx, Lane lane, int limit) {
+        return next(tx, lane, limit).stream().map(Entry::work).toList();
+    }
+
+    /** The ids of the rows with work of a type, by what the work is about. */
+    public static Map<Long, List<Long>> rowsByRef(Transaction tx, String type) {
+        return tx
+                .list(
+                        "SELECT ref, id FROM inbox WHERE type = ?",
+                        row -> Map.entry(row.number("ref"), row.number("id")),
+                        type)
+                .stream()
+                .collect(Collectors.groupingBy(
+                        Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, Collectors.toList())));
+    }
+
+    /** Gives a row the lane and rank of this work, if it still holds the same. */
+    public static void move(Transaction tx, long row, Work work) {
+        tx.update(
+                "UPDATE inbox SET lane = ?, rank = ? WHERE id = ? AND type = ? AND ref = ?",
+                work.lane().number(),
+                work.rank(),
+                row,
+                work.type(),
+                work.ref());
     }
 
     Signal added() {

@@ -43,6 +43,10 @@ public final class Inputs implements Round.Overlay {
                                 source.key()));
     }
 
+    public static boolean any(Transaction tx, String kind) {
+        return tx.exists("SELECT 1 FROM inputs WHERE kind = ? LIMIT 1", kind);
+    }
+
     /** A page of the values of one kind by their keys, which come after that of the given source. */
     public static <T> List<Map.Entry<String, T>> list(Transaction tx, Source after, Class<T> type, int limit) {
         return tx.list(

@@ -44,6 +44,14 @@ public final class Round {
         events.add(event);
     }
 
+    /** Runs work whose events all have one entity as their cause. */
+    public void causedBy(long entity, Runnable work) {
+        int first = events.size();
+        work.run();
+        events.subList(first, events.size())
+                .replaceAll(event -> new NewEvent(event.type(), event.subject(), event.data(), entity));
+    }
+
     void write(Transaction tx, Instant now) {
         overlays.values().forEach(overlay -> overlay.write(tx));
         EventLog.append(tx, events, now);

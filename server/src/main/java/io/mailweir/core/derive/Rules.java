@@ -102,6 +102,11 @@ public final class Rules<E> {
         String error = null;
         try {
             value = asJson(rule, rule.function().apply(entity, trail));
+        } catch (Trail.Gone e) {
+            if (last != null) {
+                return last;
+            }
+            error = e.getMessage();
         } catch (Exception | AssertionError | LinkageError | StackOverflowError e) {
             error = Texts.cut(e instanceof Failure ? e.getMessage() : e.toString(), MAX_ERROR_CHARS);
         }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Records what one run of a rule reads. */
 public final class Trail {
-    /** Thrown by a read of something that the store has lost. The fact then keeps its last value. */
+    /** Thrown by a read of something that was lost or removed. The fact then keeps its last value. */
     public static final class Gone extends Failure {
         public Gone(String message) {
             super(message);

@@ -5,14 +5,16 @@ import io.mailweir.core.db.Transaction;
 import io.mailweir.core.threads.Signal;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** Appends to the log and reads it. */
 public final class EventLog {
+    /** An event without its data. */
+    public record Head(
+            long number, String type, Instant at, @Nullable Long cause) {}
+
     private final String idPrefix;
     private final Signal grown = new Signal();
 
@@ -25,6 +27,11 @@ public final class EventLog {
     /** The public id. It names the log too, so that a receiver does not take a new store's events for repeats. */
     public String id(long number) {
         return idPrefix + number;
+    }
+
+    /** The id of a replay, which is not in the log. It is new, so that a receiver does not drop it as a repeat. */
+    public String replayId(long job) {
+        return idPrefix + "r" + job;
     }
 
     /** The number in one of this log's ids. */
@@ -46,25 +53,47 @@ public final class EventLog {
                 "UPDATE event_log SET last_number = last_number + ? RETURNING last_number AS n", events.size());
         var number = new AtomicLong(last - events.size());
         tx.updateEach(
-                "INSERT INTO events (number, type, happened_at, subject, data) VALUES (?, ?, ?, ?, ?)",
+                "INSERT INTO events (number, type, happened_at, subject, cause, data) VALUES (?, ?, ?, ?, ?, ?)",
                 events,
-                event -> Transaction.values(number.incrementAndGet(), event.type(), at, event.subject(), event.data()));
+                event -> Transaction.values(
+                        number.incrementAndGet(), event.type(), at, event.subject(), event.cause(), event.data()));
     }
 
     public static long lastNumber(Transaction tx) {
         return tx.number("SELECT last_number AS n FROM event_log");
     }
 
-    /** The types of the events that follow a number, by their numbers. */
-    public static SortedMap<Long, String> typesAfter(Transaction tx, long number, int limit) {
-        SortedMap<Long, String> types = new TreeMap<>();
-        tx.list(
-                        "SELECT number, type FROM events WHERE number > ? ORDER BY number LIMIT ?",
-                        row -> Map.entry(row.number("number"), row.text("type")),
-                        number,
-                        limit)
-                .forEach(event -> types.put(event.getKey(), event.getValue()));
-        return types;
+    /** The number up to which events have left the log. */
+    public static long expired(Transaction tx) {
+        return tx.number("SELECT expired AS n FROM event_log");
+    }
+
+    /** Takes the events up to a number out of the log, and removes the rows of some. */
+    public static void expire(Transaction tx, long upTo, List<Long> removed) {
+        tx.updateEach("DELETE FROM events WHERE number = ?", removed, number -> Transaction.values(number));
+        tx.update("UPDATE event_log SET expired = ? WHERE expired < ?", upTo, upTo);
+    }
+
+    public static List<Head> after(Transaction tx, long number, int limit) {
+        return tx.list(
+                "SELECT number, type, happened_at, cause FROM events WHERE number > ? ORDER BY number LIMIT ?",
+                row -> new Head(
+                        row.number("number"), row.text("type"), row.time("happened_at"), row.numberOrNull("cause")),
+                number,
+                limit);
+    }
+
+    public static List<Long> causesAfter(Transaction tx, long number) {
+        return tx.list(
+                "SELECT cause FROM events WHERE number > ? AND cause IS NOT NULL", row -> row.number("cause"), number);
+    }
+
+    public static List<Long> causesAfter(Transaction tx, long number, List<Long> among) {
+        return tx.listIn(
+                "SELECT cause FROM events WHERE number > ? AND cause IN (?)",
+                row -> row.number("cause"),
+                among,
+                number);
     }
 
     public static Optional<Event> find(Transaction tx, long number) {

@@ -1,8 +1,10 @@
 package io.mailweir.core.jobs;
 
+import io.mailweir.core.Level;
 import io.mailweir.core.db.Transaction;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 
@@ -11,23 +13,47 @@ final class Claims {
     static final Duration LEASE = Duration.ofSeconds(10);
 
     private static final int MAX_ERROR_CHARS = 500;
-    private static final String DUE = """
-            SELECT id FROM jobs WHERE queue = ? AND state <> 'dead' AND due_at <= ?
-            AND NOT EXISTS (SELECT 1 FROM paused_queues WHERE queue = ?) ORDER BY due_at, id LIMIT ?""";
+    /** Each has an index. */
+    static final String FRESH = " FROM jobs WHERE queue = ? AND state <> 'dead' AND attempts = 0";
+
+    static final String TRIED = " FROM jobs WHERE queue = ? AND state <> 'dead' AND attempts > 0";
 
     private Claims() {}
 
-    static boolean anyDue(Transaction tx, String queue, Instant now) {
-        return tx.exists(DUE, queue, now, queue, 1);
+    /** The ids of the jobs that may run, in lanes: new ones by level, and then those that were tried before. */
+    static List<List<Long>> due(Transaction tx, String queue, int limit, Instant now) {
+        if (tx.exists("SELECT 1 FROM paused_queues WHERE queue = ?", queue)) {
+            return List.of();
+        }
+        List<List<Long>> lanes = new ArrayList<>();
+        for (Level level : Level.values()) {
+            lanes.add(tx.list(
+                    "SELECT id" + FRESH + " AND level = ? AND due_at <= ? ORDER BY rank, id LIMIT ?",
+                    row -> row.number("id"),
+                    queue,
+                    level,
+                    now,
+                    limit));
+        }
+        lanes.add(tx.list(
+                "SELECT id" + TRIED + " AND due_at <= ? ORDER BY due_at, id LIMIT ?",
+                row -> row.number("id"),
+                queue,
+                now,
+                limit));
+        return lanes;
     }
 
-    /** The attempt is counted now, so that a job which kills the process runs out of attempts too. */
-    static List<Job> claim(Transaction tx, String queue, int limit, Instant now) {
-        return tx.list(DUE + tx.dialect().skipLocked(), row -> row.number("id"), queue, now, queue, limit).stream()
-                .flatMap(id -> tx.list("""
-                        UPDATE jobs SET state = 'running', attempts = attempts + 1, fence = fence + 1, due_at = ?
-                        WHERE id = ? RETURNING *
-                        """, Job::from, now.plus(LEASE), id).stream())
+    /**
+     * Takes those of the jobs that no other node has taken. The attempt is counted now, so that a job which kills the process runs out of attempts too.
+     */
+    static List<Job> claim(Transaction tx, List<Long> ids, Instant now) {
+        String sql = """
+                UPDATE jobs SET state = 'running', attempts = attempts + 1, fence = fence + 1, due_at = ?
+                WHERE id = (SELECT id FROM jobs WHERE id = ? AND state <> 'dead' AND due_at <= ?%s) RETURNING *
+                """.formatted(tx.dialect().skipLocked());
+        return ids.stream()
+                .flatMap(id -> tx.list(sql, Job::from, now.plus(LEASE), id, now).stream())
                 .toList();
     }
 

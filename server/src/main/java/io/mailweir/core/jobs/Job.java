@@ -1,6 +1,7 @@
 package io.mailweir.core.jobs;
 
 import io.mailweir.api.Term;
+import io.mailweir.core.Level;
 import io.mailweir.core.db.Row;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -9,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A job that has not succeeded yet. One that has is removed.
  *
- * @param key unique among all jobs, so that asking twice makes one
+ * @param key unique in its queue, so that asking twice makes one
  * @param dueAt when it may run; while it is running, when its lease ends
  * @param fence rises with each claim and each change by an operator
  */
@@ -23,7 +24,9 @@ public record Job(
         long fence,
         Instant createdAt,
         Instant dueAt,
-        @Nullable String lastError) {
+        @Nullable String lastError,
+        Level level,
+        @Nullable Long cause) {
 
     /** Where a job stands. */
     public enum State implements Term {
@@ -43,6 +46,8 @@ public record Job(
                 row.number("fence"),
                 row.time("created_at"),
                 row.time("due_at"),
-                row.textOrNull("last_error"));
+                row.textOrNull("last_error"),
+                row.term("level", Level.class),
+                row.numberOrNull("cause"));
     }
 }

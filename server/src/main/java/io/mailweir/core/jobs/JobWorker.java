@@ -1,6 +1,7 @@
 package io.mailweir.core.jobs;
 
 import io.mailweir.core.Failure;
+import io.mailweir.core.Level;
 import io.mailweir.core.db.Database;
 import io.mailweir.core.db.StoreException;
 import io.mailweir.core.db.Transaction;
@@ -29,6 +30,7 @@ public final class JobWorker implements AutoCloseable {
     /**
      * How a queue is worked.
      *
+     * @param parallel how many run at once. Unless it is 1, a red job gets one more place when others have them all.
      * @param retries the wait before each further attempt, after the last of which a job is a dead letter
      */
     public record Policy(int parallel, List<Duration> retries) {}
@@ -44,6 +46,7 @@ public final class JobWorker implements AutoCloseable {
     private final Set<Job> running = ConcurrentHashMap.newKeySet();
     private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
     private final Signal wake = new Signal();
+    private final Turns turns = new Turns();
     private final Loop loop;
     private Instant renewedAt = Instant.EPOCH;
 
@@ -75,13 +78,22 @@ public final class JobWorker implements AutoCloseable {
             renewedAt = now;
         }
         int room = policy.parallel() - running.size();
-        if (room > 0 && database.read(tx -> Claims.anyDue(tx, queue, now))) {
-            for (Job job : database.writeShared(tx -> Claims.claim(tx, queue, room, now))) {
-                running.add(job);
-                threads.execute(() -> work(job));
-            }
+        boolean redOnly =
+                room == 0 && policy.parallel() > 1 && running.stream().noneMatch(job -> job.level() == Level.RED);
+        if (room <= 0 && !redOnly) {
+            return false;
         }
-        return false;
+        int limit = Math.max(room, 1);
+        List<List<Long>> lanes = database.read(tx -> Claims.due(tx, queue, limit, now));
+        List<Long> chosen = turns.choose(redOnly ? lanes.stream().limit(1).toList() : lanes, limit);
+        if (chosen.isEmpty()) {
+            return false;
+        }
+        for (Job job : database.writeShared(tx -> Claims.claim(tx, chosen, now))) {
+            running.add(job);
+            threads.execute(() -> work(job));
+        }
+        return true;
     }
 
     private void work(Job job) {

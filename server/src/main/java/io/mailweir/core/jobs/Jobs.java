@@ -1,15 +1,34 @@
 package io.mailweir.core.jobs;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.mailweir.core.Level;
 import io.mailweir.core.db.Transaction;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The table of jobs, for those who enqueue them and for the operator. */
 public final class Jobs {
-    /** A job to be enqueued. Its key need only be unique within its queue. */
-    public record NewJob(String key, String payload) {}
+    /**
+     * A job to be enqueued. Its key need only be unique within its queue.
+     *
+     * @param rank orders a level, earliest first; null for the present time
+     * @param cause the id of the entity that it is for, if there is one
+     */
+    public record NewJob(
+            String key,
+            String payload,
+            Level level,
+            @Nullable Instant rank,
+            @Nullable Long cause) {
+        public NewJob(String key, String payload) {
+            this(key, payload, Level.AMBER, null, null);
+        }
+    }
 
     /**
      * The state of one queue.
@@ -24,10 +43,22 @@ public final class Jobs {
 
     /** Adds the jobs whose keys are not there yet. */
     public static void enqueue(Transaction tx, String queue, List<NewJob> jobs, Instant now) {
-        tx.updateEach("""
-                INSERT INTO jobs (queue, job_key, payload, state, created_at, due_at) VALUES (?, ?, ?, 'waiting', ?, ?)
+        tx.updateEach(
+                """
+                INSERT INTO jobs (queue, job_key, payload, state, created_at, due_at, level, rank, cause)
+                VALUES (?, ?, ?, 'waiting', ?, ?, ?, ?, ?)
                 ON CONFLICT DO NOTHING
-                """, jobs, job -> Transaction.values(queue, job.key(), job.payload(), now, now));
+                """,
+                jobs,
+                job -> Transaction.values(
+                        queue,
+                        job.key(),
+                        job.payload(),
+                        now,
+                        now,
+                        job.level(),
+                        requireNonNullElse(job.rank(), now),
+                        job.cause()));
     }
 
     /** Adds a job that runs only if an operator retries it. */
@@ -45,7 +76,42 @@ public final class Jobs {
     }
 
     public static long outstanding(Transaction tx, String queue) {
-        return tx.number("SELECT count(*) AS n FROM jobs WHERE queue = ? AND state <> 'dead'", queue);
+        return Stream.of(Claims.FRESH, Claims.TRIED)
+                .mapToLong(jobs -> tx.number("SELECT count(*) AS n" + jobs, queue))
+                .sum();
+    }
+
+    /** The jobs of a level that have not been tried yet. */
+    public static long countFresh(Transaction tx, String queue, Level level) {
+        return tx.number("SELECT count(*) AS n" + Claims.FRESH + " AND level = ?", queue, level);
+    }
+
+    /** The causes of the first of those. */
+    public static List<Long> firstCauses(Transaction tx, String queue, Level level, int limit) {
+        return tx.list(
+                "SELECT cause" + Claims.FRESH + " AND level = ? AND cause IS NOT NULL ORDER BY rank, id LIMIT ?",
+                row -> row.number("cause"),
+                queue,
+                level,
+                limit);
+    }
+
+    public static List<Long> causes(Transaction tx) {
+        return tx.list("SELECT DISTINCT cause FROM jobs WHERE cause IS NOT NULL", row -> row.number("cause"));
+    }
+
+    public static List<Job> causedBy(Transaction tx, List<Long> causes) {
+        return tx.listIn("SELECT * FROM jobs WHERE cause IN (?)", Job::from, causes);
+    }
+
+    /** Gives the jobs of a cause another place in their queues. */
+    public static void move(Transaction tx, long cause, Level level, Instant rank) {
+        tx.update("UPDATE jobs SET level = ?, rank = ? WHERE cause = ?", level, rank, cause);
+    }
+
+    /** Those of the keys that a job of any queue has. */
+    public static Set<String> keysInUse(Transaction tx, List<String> keys) {
+        return Set.copyOf(tx.listIn("SELECT job_key FROM jobs WHERE job_key IN (?)", row -> row.text("job_key"), keys));
     }
 
     public static long dead(Transaction tx) {

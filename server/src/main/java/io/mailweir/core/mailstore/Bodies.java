@@ -20,10 +20,14 @@ import org.jspecify.annotations.Nullable;
  * being staged, {@code staged_at} tells when it last grew; 0 there marks one that was given up.
  */
 public final class Bodies {
-    /** The store has lost some of a message's bytes. */
+    /** Some of a message's bytes are not in the store. */
     public static final class Missing extends Failure {
-        Missing(StoredMessage message) {
-            super("bytes of message " + message.id() + " are missing from the store");
+        public Missing(StoredMessage message) {
+            super(
+                    message.isWhole()
+                            ? "bytes of message " + message.id() + " are missing from the store"
+                            : "retention has left only the "
+                                    + message.body().kept().id() + " of message " + message.id());
         }
     }
 
@@ -68,7 +72,7 @@ public final class Bodies {
 
     private static InputStream stream(StoredMessage message, LongFunction<Optional<byte[]>> pieces) {
         LongFunction<byte[]> chunkAt = position -> pieces.apply(position).orElseThrow(() -> new Missing(message));
-        return new BodyStream(message.size(), chunkAt.apply(0), chunkAt);
+        return new BodyStream(message.body().size(), chunkAt.apply(0), chunkAt);
     }
 
     private static Optional<byte[]> piece(Transaction tx, StoredMessage message, long position) {
@@ -78,10 +82,10 @@ public final class Bodies {
                         UNION ALL SELECT tail FROM bodies WHERE id = ? AND length(tail) = ?
                         """,
                 row -> row.bytes("bytes"),
-                message.bodyId(),
+                message.body().id(),
                 position,
-                message.bodyId(),
-                message.size() - position);
+                message.body().id(),
+                message.body().size() - position);
     }
 
     /** Adds a chunk to a staged body, which is created when {@code id} is null. Returns its id. */
@@ -127,12 +131,19 @@ public final class Bodies {
         }
     }
 
+    /** Removes a body that no message has. One with chunks is left to the sweeper. */
     static void abandonIfUnused(Transaction tx, long id, byte[] hash) {
-        tx.update(
-                "UPDATE bodies SET staged_at = 0 WHERE id = ? AND NOT EXISTS (SELECT 1 FROM messages WHERE hash = ? AND body_id = ?)",
-                id,
-                hash,
-                id);
+        if (tx.update(
+                        "UPDATE bodies SET staged_at = 0 WHERE id = ? AND NOT EXISTS (SELECT 1 FROM messages WHERE hash = ? AND body_id = ?)",
+                        id,
+                        hash,
+                        id)
+                == 1) {
+            tx.update(
+                    "DELETE FROM bodies WHERE id = ? AND NOT EXISTS (SELECT 1 FROM body_chunks WHERE body_id = ?)",
+                    id,
+                    id);
+        }
     }
 
     /** Removes bodies that were given up or orphaned by a crash. */
@@ -141,7 +152,7 @@ public final class Bodies {
     }
 
     /** Removes a few chunks, and returns whether there were any. */
-    boolean sweep() {
+    public boolean sweep() {
         Instant stale = clock.instant().minus(ORPHANED_AFTER);
         Optional<Long> orphan = database.read(
                 tx -> tx.first("SELECT id FROM bodies WHERE staged_at < ? LIMIT 1", row -> row.number("id"), stale));

@@ -17,6 +17,7 @@ import org.slf4j.LoggerFactory;
 public final class Draft implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Draft.class);
     private static final int OWN_BYTES = 8 << 10;
+    private static final int HEAD_BYTES = 64 << 10;
 
     private final Bodies bodies;
     private final Semaphore bufferRoom;
@@ -26,6 +27,7 @@ public final class Draft implements AutoCloseable {
     private long staged;
     private @Nullable Long stagedId;
     private byte @Nullable [] hash;
+    private byte @Nullable [] head;
 
     Draft(Bodies bodies, Semaphore bufferRoom) {
         this.bodies = bodies;
@@ -49,6 +51,7 @@ public final class Draft implements AutoCloseable {
         if (buffer.length < Bodies.CHUNK_BYTES && bufferRoom.tryAcquire(buffer.length)) {
             buffer = Arrays.copyOf(buffer, 2 * buffer.length);
         } else {
+            head = head();
             stagedId = bodies.stage(stagedId, staged, buffer);
             staged += buffered;
             buffered = 0;
@@ -57,6 +60,11 @@ public final class Draft implements AutoCloseable {
 
     public long size() {
         return staged + buffered;
+    }
+
+    /** The first bytes, among which the header nearly always is. */
+    public byte[] head() {
+        return head != null ? head : Arrays.copyOf(buffer, Math.min(buffered, HEAD_BYTES));
     }
 
     /** Ends the draft: nothing is written after this. */

@@ -3,11 +3,14 @@ package io.mailweir.core.mailstore;
 import io.mailweir.core.db.Transaction;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The tables of messages and their deliveries. */
 public final class Messages {
@@ -16,7 +19,10 @@ public final class Messages {
      *
      * @param isNews false for a repeat, which changed nothing
      */
-    public record Filed(long messageId, boolean isCreated, boolean isNews) {}
+    public record Filed(long messageId, boolean isCreated, boolean isNews, Priority priority) {}
+
+    /** One mailbox that a mail goes to. */
+    public record Destination(String mailbox, List<String> recipients, Priority priority) {}
 
     /** When a mail came, and whether it was imported as history. */
     public record Receipt(Instant at, boolean past) {}
@@ -31,31 +37,48 @@ public final class Messages {
             Transaction tx,
             Draft draft,
             Envelope envelope,
-            Map<String, List<String>> recipientsByMailbox,
-            Receipt receipt) {
+            List<Destination> destinations,
+            Receipt receipt,
+            Instant now) {
         byte[] hash = draft.hash();
         long bodyId = tx.first(
-                        "SELECT body_id FROM messages WHERE hash = ? LIMIT 1", row -> row.number("body_id"), hash)
+                        "SELECT body_id FROM messages WHERE hash = ? AND kept = 'whole' LIMIT 1"
+                                + tx.dialect().forShare(),
+                        row -> row.number("body_id"),
+                        hash)
                 .orElseGet(() -> draft.publish(tx));
         List<Filed> filed = new ArrayList<>();
-        recipientsByMailbox.forEach((mailbox, recipients) -> {
-            Optional<Long> created =
-                    tx.first("""
-                            INSERT INTO messages (mailbox, hash, size, received_at, body_id) VALUES (?, ?, ?, ?, ?)
-                            ON CONFLICT DO NOTHING RETURNING id
-                            """, row -> row.number("id"), mailbox, hash, draft.size(), receipt.at(), bodyId);
+        for (Destination destination : destinations) {
+            String mailbox = destination.mailbox();
+            Priority priority = destination.priority();
+            Optional<Long> created = tx.first(
+                    """
+                    INSERT INTO messages (mailbox, hash, size, received_at, stored_at, level, priority, rank, body_id, body_size)
+                    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING id
+                    """,
+                    row -> row.number("id"),
+                    mailbox,
+                    hash,
+                    draft.size(),
+                    receipt.at(),
+                    now,
+                    priority.level(),
+                    priority.number(),
+                    priority.rank(),
+                    bodyId,
+                    draft.size());
             long id = created.orElseGet(
                     () -> tx.number("SELECT id AS n FROM messages WHERE hash = ? AND mailbox = ?", hash, mailbox));
             int added = 0;
-            for (String recipient : recipients) {
+            for (String recipient : destination.recipients()) {
                 added += add(
                         tx,
                         new Delivery(id, recipient, envelope.sender(), receipt.at(), receipt.past(), envelope.trace()));
             }
-            filed.add(new Filed(id, created.isPresent(), added > 0));
-        });
-        if (tx.dialect().isShared()) {
-            // Another writer may have filed the same bytes since we looked.
+            filed.add(new Filed(id, created.isPresent(), added > 0, priority));
+        }
+        if (filed.stream()
+                .noneMatch(Filed::isCreated)) { // Another writer was first, or retention has left a stub of it.
             Bodies.abandonIfUnused(tx, bodyId, hash);
         }
         return filed;
@@ -83,6 +106,54 @@ public final class Messages {
 
     public static Optional<StoredMessage> find(Transaction tx, long id) {
         return tx.first("SELECT * FROM messages WHERE id = ?", StoredMessage::from, id);
+    }
+
+    public static Map<Long, StoredMessage> byId(Transaction tx, List<Long> ids) {
+        Map<Long, StoredMessage> found = new HashMap<>();
+        tx.listIn("SELECT * FROM messages WHERE id IN (?)", StoredMessage::from, ids)
+                .forEach(message -> found.put(message.id(), message));
+        return found;
+    }
+
+    /** A message with the bytes of a finished draft. */
+    public static Optional<StoredMessage> findSame(Transaction tx, Draft draft) {
+        return tx.first("SELECT * FROM messages WHERE hash = ? LIMIT 1", StoredMessage::from, draft.hash());
+    }
+
+    /** The names of those that hold mail, with one step in the index for each. */
+    public static List<String> mailboxes(Transaction tx) {
+        Function<String, Optional<String>> after = name -> tx.first(
+                "SELECT mailbox FROM messages WHERE mailbox > ? ORDER BY mailbox LIMIT 1",
+                row -> row.text("mailbox"),
+                name);
+        return Stream.iterate(after.apply(""), Optional::isPresent, name -> name.flatMap(after))
+                .flatMap(Optional::stream)
+                .toList();
+    }
+
+    public static void setPriority(Transaction tx, long id, Priority priority) {
+        tx.update(
+                "UPDATE messages SET level = ?, priority = ?, rank = ? WHERE id = ?",
+                priority.level(),
+                priority.number(),
+                priority.rank(),
+                id);
+    }
+
+    /** Puts a stub in the place of a message's bytes, unless those have been replaced meanwhile. */
+    public static boolean replaceBody(Transaction tx, StoredMessage message, Draft stub, StoredMessage.Kept kept) {
+        long stubId = stub.publish(tx);
+        boolean replaced = tx.update(
+                        "UPDATE messages SET body_id = ?, body_size = ?, kept = ? WHERE id = ? AND body_id = ?",
+                        stubId,
+                        stub.size(),
+                        kept,
+                        message.id(),
+                        message.body().id())
+                == 1;
+        Bodies.abandonIfUnused(
+                tx, replaced ? message.body().id() : stubId, HexFormat.of().parseHex(message.hash()));
+        return replaced;
     }
 
     public static void addToFolder(Transaction tx, long messageId, String folder) {

@@ -1,5 +1,7 @@
 package io.mailweir.core.mailstore;
 
+import io.mailweir.api.Term;
+import io.mailweir.core.Level;
 import io.mailweir.core.db.Row;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -8,9 +10,28 @@ import java.util.HexFormat;
 /**
  * One mail in one mailbox.
  *
- * @param hash the SHA-256 of its bytes, in hex
+ * @param hash the SHA-256 of its bytes as they came, in hex
+ * @param storedAt later than {@code receivedAt} for mail that was fetched or imported
  */
-public record StoredMessage(long id, String mailbox, String hash, long size, Instant receivedAt, long bodyId) {
+public record StoredMessage(
+        long id,
+        String mailbox,
+        String hash,
+        long size,
+        Instant receivedAt,
+        Instant storedAt,
+        Priority priority,
+        Body body) {
+    /** How much of a mail retention has left, from most to least. */
+    public enum Kept implements Term {
+        WHOLE,
+        TEXT,
+        HEADER
+    }
+
+    /** Its bytes: the raw mail while that is kept whole, and afterwards a stub. */
+    public record Body(long id, long size, Kept kept) {}
+
     /** Reads the columns of {@code messages}. */
     public static StoredMessage from(Row row) throws SQLException {
         return new StoredMessage(
@@ -19,6 +40,12 @@ public record StoredMessage(long id, String mailbox, String hash, long size, Ins
                 HexFormat.of().formatHex(row.bytes("hash")),
                 row.number("size"),
                 row.time("received_at"),
-                row.number("body_id"));
+                row.time("stored_at"),
+                new Priority(row.term("level", Level.class), row.integer("priority"), row.time("rank")),
+                new Body(row.number("body_id"), row.number("body_size"), row.term("kept", Kept.class)));
+    }
+
+    public boolean isWhole() {
+        return body.kept() == Kept.WHOLE;
     }
 }

@@ -2,7 +2,9 @@ package io.mailweir.process.bounce;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import io.mailweir.api.Verdict;
 import io.mailweir.core.Json;
 import io.mailweir.core.db.Database;
 import io.mailweir.core.db.Transaction;
@@ -88,6 +90,17 @@ public final class AddressBook {
         return BounceTables.countDisabled(tx);
     }
 
+    /** Whether a mail is the last bounce of a disabled address. */
+    public static boolean explainsDisabling(Transaction tx, StoredMessage message, Verdict verdict) {
+        List<Address> addresses = verdict.recipients().stream()
+                .map(recipient -> Address.of(requireNonNullElse(recipient.address(), "")))
+                .toList();
+        return BounceTables.standings(tx, addresses).stream()
+                .anyMatch(standing -> standing.disabling() != null
+                        && standing.lastBounce() != null
+                        && standing.lastBounce().source().equals(message.hash()));
+    }
+
     /** How many addresses a re-derivation has disagreed with since a time. */
     public static long countDisputed(Transaction tx, Instant since) {
         return BounceTables.countDisputed(tx, since);
@@ -114,6 +127,10 @@ public final class AddressBook {
         }
         StoredMessage message =
                 database.read(tx -> Messages.find(tx, messageId)).orElseThrow();
+        if (!message.isWhole()) {
+            view.putNull("raw").put("raw_truncated", false);
+            return;
+        }
         try (InputStream raw = bodies.open(message)) {
             String text = new String(raw.readNBytes(MAX_RAW_BYTES), UTF_8);
             view.put("raw", text).put("raw_truncated", message.size() > MAX_RAW_BYTES);

@@ -1,6 +1,7 @@
 package io.mailweir.process.classify;
 
 import io.mailweir.api.Extension;
+import io.mailweir.api.Handler;
 import io.mailweir.core.Failure;
 import java.io.IOException;
 import java.net.URL;
@@ -49,17 +50,40 @@ public final class ExtensionJars implements AutoCloseable {
 
     public List<Extension<?>> extensions() {
         List<Extension<?>> found = new ArrayList<>();
-        try {
-            ServiceLoader.load(Extension.class, loader).forEach(found::add);
-        } catch (ServiceConfigurationError | LinkageError e) {
-            throw new Failure(
-                    "cannot load an extension from " + folder + ": " + Failure.describe(e) + "; mend or remove its jar",
-                    e);
-        }
-        if (found.isEmpty() && loader.getURLs().length > 0) {
-            LOG.warn("no jar in {} names an extension in META-INF/services/{}", folder, Extension.class.getName());
+        load(Extension.class).forEach(found::add);
+        if (found.isEmpty()
+                && loader.getURLs().length > 0
+                && loader.findResource("META-INF/services/" + Handler.class.getName()) == null) {
+            LOG.warn("no jar in {} names an extension or a handler in META-INF/services", folder);
         }
         return found;
+    }
+
+    public List<Handler> handlers() {
+        return load(Handler.class);
+    }
+
+    private <T> List<T> load(Class<T> type) {
+        try {
+            return ServiceLoader.load(type, loader).stream().map(this::instance).toList();
+        } catch (ServiceConfigurationError | LinkageError e) {
+            throw new Failure(
+                    "cannot load a class from " + folder + ": " + Failure.describe(e) + "; mend or remove its jar", e);
+        }
+    }
+
+    /** Of two jars with one class, such as an old and a new version, the class loader would take either in silence. */
+    private <T> T instance(ServiceLoader.Provider<T> provider) {
+        String name = provider.type().getName();
+        List<String> jars = loader.resources(name.replace('.', '/') + ".class")
+                .map(url -> url.getPath().replaceFirst("^.*/([^/]*)!/.*", "$1"))
+                .toList();
+        if (jars.size() > 1) {
+            throw new Failure(
+                    name + " is in both " + String.join(" and ", jars) + " in " + folder + "; remove the old one");
+        }
+
+        return provider.get();
     }
 
     @Override

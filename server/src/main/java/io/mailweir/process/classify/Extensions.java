@@ -37,6 +37,9 @@ public final class Extensions {
     private Rule<Subject> rule(Extension<?> extension) {
         try {
             String name = extension.fact().name();
+            if (name.equals("conversation")) {
+                throw new IllegalArgumentException("the name conversation is taken");
+            }
             classNames.put(name, extension.getClass().getName());
             return new Rule<>(
                     name,

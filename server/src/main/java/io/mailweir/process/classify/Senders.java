@@ -11,19 +11,27 @@ import io.mailweir.core.derive.Origin;
 import io.mailweir.core.derive.Processor;
 import io.mailweir.core.derive.Round;
 import io.mailweir.core.derive.Source;
+import io.mailweir.core.mailstore.Delivery;
 import io.mailweir.process.Address;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The marks that users put on senders. */
 public final class Senders {
     /** The command that marks a sender. A null keeps that mark as it is. */
-    public record Mark(String address, @Nullable Boolean bulk) {
+    public record Mark(
+            String address,
+            @Nullable Boolean bulk,
+            @Nullable Boolean banned) {
         public static final Commands.Type<Mark> COMMAND = new Commands.Type<>("mark_sender", Mark.class);
     }
 
     /** A sender as the API shows it. */
-    public record View(String address, @JsonUnwrapped SenderMarks marks) {}
+    public record View(String address, @JsonUnwrapped SenderMarks marks, boolean banned) {}
+
+    /** A ban is an input of its own, since it holds for mail that arrives and changes no fact. */
+    private static final String BAN = "ban";
 
     private Senders() {}
 
@@ -32,21 +40,50 @@ public final class Senders {
             Address address = Address.of(command.payload().address());
             SenderMarks before = marks(round, address);
             var after = new SenderMarks(requireNonNullElse(command.payload().bulk(), before.bulk()));
-            if (!after.equals(before)) {
+            Boolean banned = command.payload().banned();
+            if (banned != null && banned != isBanned(round, address)) {
+                Inputs.of(round).set(new Source(BAN, address.text()), banned, Origin.LIVE);
+            }
+            if (!after.equals(before) || isBanned(round, address)) { // which also puts it on the list
                 Inputs.of(round).set(source(address), after, Origin.LIVE);
             }
         });
     }
 
     public static View find(Transaction tx, Address address) {
-        return new View(address.text(), marks(Round.forReading(tx), address));
+        return new View(address.text(), marks(Round.forReading(tx), address), isBanned(Round.forReading(tx), address));
     }
 
     /** Those that were ever marked, in alphabetical order. */
     public static List<View> list(Transaction tx, String after, int limit) {
         return Inputs.list(tx, source(new Address(after)), SenderMarks.class, limit).stream()
-                .map(each -> new View(each.getKey(), each.getValue()))
+                .map(each -> new View(
+                        each.getKey(), each.getValue(), isBanned(Round.forReading(tx), new Address(each.getKey()))))
                 .toList();
+    }
+
+    /** The addresses that a ban is held against: the header's and the envelope's. */
+    public static List<String> of(@Nullable String from, List<Delivery> deliveries) {
+        return Stream.concat(
+                        Stream.ofNullable(from),
+                        deliveries.stream().flatMap(delivery -> Stream.ofNullable(delivery.sender())))
+                .distinct()
+                .toList();
+    }
+
+    /** Whether anyone was ever banned. Until then, no header has to be read ahead of its mail. */
+    public static boolean anyBans(Transaction tx) {
+        return Inputs.any(tx, BAN);
+    }
+
+    public static boolean isAnyBanned(Transaction tx, List<String> senders) {
+        return senders.stream().anyMatch(sender -> isBanned(Round.forReading(tx), Address.of(sender)));
+    }
+
+    private static boolean isBanned(Round round, Address address) {
+        return Inputs.of(round)
+                .get(new Source(BAN, address.text()), Boolean.class)
+                .orElse(false);
     }
 
     static SenderMarks marks(Round round, Address address) {

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param links the {@link Link}s of its own Message-ID and of those that it refers to
  * @param participants its author and recipients
+ * @param announced whether subscribers were told of it
  */
 public record Member(
         long id,
@@ -24,8 +25,9 @@ public record Member(
         boolean isReply,
         List<String> participants,
         boolean seen,
-        boolean personal) {
-    public static Member of(StoredMessage message, Heading heading, boolean seen, boolean personal) {
+        boolean personal,
+        boolean announced) {
+    public static Member of(StoredMessage message, Heading heading, boolean seen, boolean personal, boolean announced) {
         Instant date = heading.date();
         // A date in the future would keep the conversation at the top of every list.
         boolean credible = date != null
@@ -47,7 +49,13 @@ public record Member(
                         .map(Address::text)
                         .toList(),
                 seen,
-                personal);
+                personal,
+                announced);
+    }
+
+    /** The same in a conversation of its own, which is not personal. */
+    public Member apart() {
+        return new Member(id, mailbox, List.of(), subject, at, isReply, participants, seen, false, false);
     }
 
     /** Whether only what is merely counted differs. */
@@ -61,6 +69,7 @@ public record Member(
                 other.isReply,
                 other.participants,
                 seen,
-                personal));
+                personal,
+                announced));
     }
 }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param id the public one, which is the oldest of its labels
  * @param labels how many it has
  * @param participants of very many, the first in the alphabet
+ * @param announced whether subscribers were told of any of its mail
  */
 record Summary(
         long id,
@@ -22,7 +23,8 @@ record Summary(
         List<String> participants,
         long messages,
         long unread,
-        long personal) {
+        long personal,
+        boolean announced) {
     private static final int MAX_PARTICIPANTS = 100;
 
     /** The earliest mail, which gives the subject. */
@@ -46,7 +48,8 @@ record Summary(
                 union(mail.participants(), List.of()),
                 1,
                 mail.seen() ? 0 : 1,
-                mail.personal() ? 1 : 0);
+                mail.personal() ? 1 : 0,
+                mail.announced());
     }
 
     Summary merged(Summary other) {
@@ -69,7 +72,8 @@ record Summary(
                 participants,
                 messages,
                 unread - less.unread + more.unread,
-                personal - less.personal + more.personal);
+                personal - less.personal + more.personal,
+                announced || more.announced);
     }
 
     private Summary sum(long sumId, int sumLabels, Summary other) {
@@ -82,7 +86,8 @@ record Summary(
                 union(participants, other.participants),
                 messages + other.messages,
                 unread + other.unread,
-                personal + other.personal);
+                personal + other.personal,
+                announced || other.announced);
     }
 
     private static List<String> union(List<String> some, List<String> others) {

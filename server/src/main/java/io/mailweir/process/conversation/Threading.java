@@ -3,7 +3,6 @@ package io.mailweir.process.conversation;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.mailweir.core.Json;
 import io.mailweir.core.db.Transaction;
-import io.mailweir.core.derive.Origin;
 import io.mailweir.core.derive.Round;
 import io.mailweir.core.events.NewEvent;
 import java.util.ArrayList;
@@ -35,9 +34,10 @@ public final class Threading implements Round.Overlay {
         this.storedMember = storedMember;
     }
 
-    public void add(Member mail, Origin origin) {
+    /** A merge is news wherever subscribers know one of the mails, also when an import has caused it. */
+    public void add(Member mail) {
         List<Long> joined = graph.add(mail);
-        if (joined.size() > 1 && origin == Origin.LIVE) {
+        if (joined.size() > 1 && graph.ofMail(mail.id()).announced()) {
             var conversation = ConversationView.of(graph.ofMail(mail.id()));
             var merge = new Merge(
                     conversation, joined.stream().skip(1).map(String::valueOf).toList());

@@ -2,18 +2,25 @@ package io.mailweir.process.pipeline;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.mailweir.api.Mail;
+import io.mailweir.core.Level;
 import io.mailweir.core.db.Database;
+import io.mailweir.core.db.Transaction;
 import io.mailweir.core.derive.Inbox;
-import io.mailweir.core.derive.Origin;
 import io.mailweir.core.mailstore.Bodies;
 import io.mailweir.core.mailstore.Draft;
 import io.mailweir.core.mailstore.Envelope;
 import io.mailweir.core.mailstore.Messages;
+import io.mailweir.core.mailstore.Priority;
+import io.mailweir.process.priority.PrioritySettings;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** The way in, for every kind of intake. */
@@ -22,15 +29,23 @@ public final class Acceptance {
     private final Bodies bodies;
     private final Inbox inbox;
     private final Mailboxes mailboxes;
+    private final Supplier<PrioritySettings> priorities;
     private final long maxMessageBytes;
     private final Clock clock;
 
     public Acceptance(
-            Database database, Bodies bodies, Inbox inbox, Mailboxes mailboxes, long maxMessageBytes, Clock clock) {
+            Database database,
+            Bodies bodies,
+            Inbox inbox,
+            Mailboxes mailboxes,
+            Supplier<PrioritySettings> priorities,
+            long maxMessageBytes,
+            Clock clock) {
         this.database = database;
         this.bodies = bodies;
         this.inbox = inbox;
         this.mailboxes = mailboxes;
+        this.priorities = priorities;
         this.maxMessageBytes = maxMessageBytes;
         this.clock = clock;
     }
@@ -43,42 +58,65 @@ public final class Acceptance {
         return maxMessageBytes;
     }
 
+    /** Where a mail of this size will stand within its level. */
+    public Instant rank(Instant received, long bytes) {
+        return priorities
+                .get()
+                .priority(Level.AMBER, received, (double) bytes / maxMessageBytes)
+                .rank();
+    }
+
     /** Begins to take one mail. */
     public Arrival begin() {
         return new Arrival(this, bodies.draft());
     }
 
-    List<Messages.Filed> store(Draft draft, Envelope envelope, Filing filing) {
-        Map<String, List<String>> recipientsByMailbox = (envelope.recipients().isEmpty()
-                        ? List.of("")
-                        : envelope.recipients())
-                .stream()
-                        .collect(Collectors.groupingBy(
-                                recipient -> mailboxOf(recipient, filing), LinkedHashMap::new, Collectors.toList()));
+    /** Runs work that {@link Arrival#prepare stores mail}, and returns once it is on disk. The work may run twice. */
+    public <T> T commit(Function<Transaction, T> work) {
+        T result = database.writeShared(work);
+        inbox.wake();
+        return result;
+    }
+
+    Function<Transaction, List<Messages.Filed>> prepare(
+            Draft draft, Envelope envelope, Filing filing, Supplier<Mail> header) {
         Instant now = clock.instant();
         Instant claimed = requireNonNullElse(filing.receivedAt(), now);
         var receipt = new Messages.Receipt(claimed.isAfter(now) ? now : claimed, filing.past());
-        Origin origin = filing.past() ? Origin.PAST : Origin.LIVE;
-        List<Messages.Filed> filed = database.writeShared(tx -> {
-            List<Messages.Filed> messages = Messages.file(tx, draft, envelope, recipientsByMailbox, receipt);
+        PrioritySettings settings = priorities.get();
+        List<Messages.Destination> destinations = new ArrayList<>();
+        recipientsByMailbox(envelope, filing).forEach((mailbox, recipients) -> {
+            Level level = settings.level(mailbox, envelope.sender(), header);
+            Priority priority = settings.priority(level, receipt.at(), (double) draft.size() / maxMessageBytes);
+            destinations.add(new Messages.Destination(mailbox, recipients, priority));
+        });
+        return tx -> {
+            List<Messages.Filed> messages = Messages.file(tx, draft, envelope, destinations, receipt, now);
             for (Messages.Filed message : messages) {
                 long id = message.messageId();
                 if (filing.folder() != null) {
                     Messages.addToFolder(tx, id, filing.folder());
                 }
                 if (filing.seen() && message.isCreated()) { // from then on, only a round may change its flags
-                    new Flags(true, false).save(tx, id);
+                    Flags.SEEN.save(tx, id);
                 }
                 if (message.isNews()) {
                     Inbox.add(
                             tx,
-                            MailProcessor.work(origin, id, now, draft.size(), (double) draft.size() / maxMessageBytes));
+                            filing.past()
+                                    ? MailProcessor.past(id, draft.size(), now)
+                                    : MailProcessor.live(id, draft.size(), message.priority()));
                 }
             }
             return messages;
-        });
-        inbox.wake();
-        return filed;
+        };
+    }
+
+    private Map<String, List<String>> recipientsByMailbox(Envelope envelope, Filing filing) {
+        return (envelope.recipients().isEmpty() ? List.of("") : envelope.recipients())
+                .stream()
+                        .collect(Collectors.groupingBy(
+                                recipient -> mailboxOf(recipient, filing), LinkedHashMap::new, Collectors.toList()));
     }
 
     private String mailboxOf(String recipient, Filing filing) {

@@ -1,11 +1,20 @@
 package io.mailweir.process.pipeline;
 
+import io.mailweir.api.Mail;
 import io.mailweir.core.Failure;
 import io.mailweir.core.db.StoreException;
+import io.mailweir.core.db.Transaction;
 import io.mailweir.core.mailstore.Draft;
 import io.mailweir.core.mailstore.Envelope;
 import io.mailweir.core.mailstore.Messages;
+import io.mailweir.core.mailstore.StoredMessage;
+import io.mailweir.parser.MailReader;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -36,6 +45,7 @@ public final class Arrival implements AutoCloseable {
     private final Acceptance acceptance;
     private final Draft draft;
     private @Nullable Result refusal;
+    private @Nullable Mail header;
 
     Arrival(Acceptance acceptance, Draft draft) {
         this.acceptance = acceptance;
@@ -64,6 +74,37 @@ public final class Arrival implements AutoCloseable {
         return refusal == null && draft.size() == 0;
     }
 
+    /** Why it cannot be stored, as far as that is known before the commit. */
+    public Optional<Result> refusal() {
+        return Optional.ofNullable(refusal);
+    }
+
+    /** What the header says, once the mail has been written. */
+    public Mail header() {
+        try {
+            if (header == null) {
+                header = MailReader.readHeader(MailReader.headerOf(new ByteArrayInputStream(draft.head())));
+            }
+            return header;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** A message that has the same bytes. */
+    public Optional<StoredMessage> findSame(Transaction tx) {
+        return Messages.findSame(tx, draft);
+    }
+
+    /** The work that stores it, for a caller who has more to write in the same {@link Acceptance#commit}. */
+    public Function<Transaction, Stored> prepare(Envelope envelope, Filing filing) {
+        return acceptance
+                .prepare(draft, envelope, filing, this::header)
+                .andThen(filed -> new Stored(
+                        filed.stream().map(Messages.Filed::messageId).toList(),
+                        filed.stream().noneMatch(Messages.Filed::isCreated)));
+    }
+
     public Result commit(Envelope envelope) {
         return commit(envelope, Filing.LIVE);
     }
@@ -73,10 +114,7 @@ public final class Arrival implements AutoCloseable {
             return refusal;
         }
         try {
-            List<Messages.Filed> filed = acceptance.store(draft, envelope, filing);
-            return new Stored(
-                    filed.stream().map(Messages.Filed::messageId).toList(),
-                    filed.stream().noneMatch(Messages.Filed::isCreated));
+            return acceptance.commit(prepare(envelope, filing));
         } catch (Failure e) {
             return notStored(e);
         }

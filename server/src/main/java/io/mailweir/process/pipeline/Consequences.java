@@ -34,15 +34,19 @@ public final class Consequences {
     }
 
     /** Takes a message's facts after it was read, for the first time or again. */
-    void read(Round round, long id, MailFacts facts, List<Delivery> deliveries, Origin origin) {
-        MessageState before = FactTable.of(round).get(id);
+    void read(Round round, Evaluator.Evaluated mail, MailFacts facts, Origin origin) {
+        MessageState before = FactTable.of(round).get(mail.stored().message().id());
         boolean announces = origin == Origin.LIVE && !before.announced();
         if (announces || !facts.bundle().equals(before.bundle())) {
             var after = new MessageState(
-                    before.message(), before.flags(), facts, before.announced() || announces, before.revision() + 1);
+                    before.message(),
+                    mail.banned() ? before.flags().withBan() : before.flags(),
+                    facts,
+                    before.announced() || announces,
+                    before.revision() + 1);
             store(round, before, after, origin);
             if (announces || isNews(before, after, origin)) {
-                emit(round, announces ? MESSAGE_RECEIVED : MESSAGE_CHANGED, after, deliveries);
+                emit(round, announces ? MESSAGE_RECEIVED : MESSAGE_CHANGED, after, mail.deliveries());
             }
         }
         score(round, before, facts, origin);
@@ -82,14 +86,13 @@ public final class Consequences {
     private static boolean isNews(MessageState before, MessageState after, Origin origin) {
         MailFacts old = before.facts();
         MailFacts now = requireNonNull(after.facts());
-        if (old == null || origin == Origin.PAST) {
+        if (old == null || origin == Origin.PAST || !before.announced()) {
             return false;
         }
         return origin == Origin.LIVE
                 ? !now.bundle().changedSince(old.bundle()).isEmpty()
-                : before.announced()
-                        && (old.audience() != now.audience()
-                                || old.verdict().kind() != now.verdict().kind());
+                : old.audience() != now.audience()
+                        || old.verdict().kind() != now.verdict().kind();
     }
 
     private void store(Round round, MessageState before, MessageState after, Origin origin) {
@@ -107,7 +110,7 @@ public final class Consequences {
             }
         }
         if (before.facts() == null) {
-            threading(round).add(after.asMember(), origin);
+            threading(round).add(after.asMember());
         } else {
             threading(round).update(before.asMember(), after.asMember());
         }
@@ -127,6 +130,9 @@ public final class Consequences {
     }
 
     private static void emit(Round round, String type, MessageState state, List<Delivery> deliveries) {
+        if (state.flags().banned()) {
+            return;
+        }
         long id = state.message().id();
         var view = MessageView.of(state, threading(round).conversationOf(id), deliveries);
         round.emit(new NewEvent(type, String.valueOf(id), Json.write(view)));

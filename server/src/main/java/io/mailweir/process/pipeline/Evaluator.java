@@ -10,19 +10,23 @@ import io.mailweir.core.mailstore.Messages;
 import io.mailweir.core.mailstore.StoredMessage;
 import io.mailweir.process.Address;
 import io.mailweir.process.classify.Extensions;
+import io.mailweir.process.classify.Senders;
 import io.mailweir.process.classify.Subject;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Runs the extensions on stored mail. It changes nothing. */
 public final class Evaluator {
     /** A mail's facts as they come out now, beside those that are stored. */
-    record Evaluated(MessageState stored, List<Delivery> deliveries, MailFacts facts, Reading.Result result) {}
+    record Evaluated(
+            MessageState stored, boolean banned, List<Delivery> deliveries, MailFacts facts, Reading.Result result) {}
 
     /**
      * What reading some mail again has shown.
@@ -32,7 +36,11 @@ public final class Evaluator {
      */
     public record Review(List<StoredMessage> outdated, int changedFacts, int unreadable, int missing) {}
 
-    private record Loaded(MessageState state, List<Delivery> deliveries, Reading reading) {}
+    private record Loaded(MessageState state, boolean banned, List<Delivery> deliveries, Reading reading) {
+        Loaded withBan() {
+            return new Loaded(state, true, deliveries, reading.headerOnly());
+        }
+    }
 
     private final Database database;
     private final Bodies bodies;
@@ -68,15 +76,19 @@ public final class Evaluator {
 
     /** Runs every extension on a few mails. No connection to the store is held while they are parsed. */
     List<Evaluated> fromScratch(List<Long> ids) {
-        List<Loaded> slice = database.read(tx -> {
+        var anyBans = new AtomicBoolean();
+        List<Loaded> loaded = database.read(tx -> {
+            anyBans.set(Senders.anyBans(tx));
             Map<Long, List<Delivery>> deliveries = Messages.deliveries(tx, ids);
             return FactTable.findAll(tx, ids).stream()
                     .map(state -> new Loaded(
                             state,
+                            false,
                             deliveries.getOrDefault(state.message().id(), List.of()),
-                            new Reading(bodies.begin(tx, state.message()))))
+                            new Reading(state.message(), bodies.begin(tx, state.message()))))
                     .toList();
         });
+        List<Loaded> slice = anyBans.get() ? withBans(loaded) : loaded;
         slice.forEach(mail -> mail.reading().parse());
         return database.read(tx -> {
             Round round = Round.forReading(tx);
@@ -88,6 +100,7 @@ public final class Evaluator {
                                 .deriveAll(subject, mail.state().bundle());
                         return new Evaluated(
                                 mail.state(),
+                                mail.banned(),
                                 mail.deliveries(),
                                 MailFacts.of(bundle),
                                 mail.reading().parse());
@@ -96,10 +109,28 @@ public final class Evaluator {
         });
     }
 
+    /** Of a mail whose sender is banned when it is first read, only the header ever is. */
+    private List<Loaded> withBans(List<Loaded> slice) {
+        List<List<String>> senders = slice.stream()
+                .map(mail -> mail.state().facts() != null
+                        ? List.<String>of()
+                        : Senders.of(mail.reading().headerOnly().orEmpty().from(), mail.deliveries()))
+                .toList();
+        return database.read(tx -> IntStream.range(0, slice.size())
+                .mapToObj(i -> slice.get(i).state().flags().banned() || Senders.isAnyBanned(tx, senders.get(i))
+                        ? slice.get(i).withBan()
+                        : slice.get(i))
+                .toList());
+    }
+
     /** Runs the extensions that are new, or read one of these sources. */
-    MailFacts update(Round round, StoredMessage message, MailFacts facts, Set<Source> changed) {
-        var reading = new Reading(() -> bodies.openWithin(round.snapshot(), message));
-        Subject subject = subject(round, message, reading, () -> Messages.deliveries(round.snapshot(), message.id()));
+    MailFacts update(Round round, StoredMessage message, boolean banned, MailFacts facts, Set<Source> changed) {
+        var reading = new Reading(message, () -> bodies.openWithin(round.snapshot(), message));
+        Subject subject = subject(
+                round,
+                message,
+                banned ? reading.headerOnly() : reading,
+                () -> Messages.deliveries(round.snapshot(), message.id()));
         Bundle bundle = extensions.rules().update(subject, facts.bundle(), changed);
         return bundle.equals(facts.bundle()) ? facts : MailFacts.of(bundle);
     }

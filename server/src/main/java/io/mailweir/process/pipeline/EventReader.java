@@ -6,6 +6,7 @@ import io.mailweir.core.events.Event;
 import io.mailweir.core.events.EventLog;
 import io.mailweir.process.bounce.Scoring;
 import io.mailweir.process.conversation.Threading;
+import java.time.Instant;
 import java.util.List;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -41,14 +42,16 @@ public final class EventReader {
         return database.read(EventLog::lastNumber);
     }
 
+    public long expired() {
+        return database.read(EventLog::expired);
+    }
+
     /** An event that is in the log. */
     public ObjectNode show(long number) {
         Event event = database.read(tx -> EventLog.find(tx, number)).orElseThrow();
         ObjectNode data = Json.read(event.data(), ObjectNode.class);
         if (event.type().startsWith("message.")) {
-            messages.find(data.path("id").asLong())
-                    .map(message -> messages.content(message, MAX_TEXT_CHARS))
-                    .ifPresent(data::setAll);
+            data.setAll(messages.content(data.path("id").asLong(), MAX_TEXT_CHARS));
         }
         return Json.object()
                 .put("id", log.id(number))
@@ -56,5 +59,15 @@ public final class EventReader {
                 .put("type", event.type())
                 .put("timestamp", event.at().toString())
                 .set("data", data);
+    }
+
+    /** A {@code message.received} that is not in the log, with the message as it is now. */
+    public ObjectNode replay(long messageId, long job, Instant at) {
+        return Json.object()
+                .put("id", log.replayId(job))
+                .put("replay", true)
+                .put("type", Consequences.MESSAGE_RECEIVED)
+                .put("timestamp", at.toString())
+                .set("data", messages.show(messageId, MAX_TEXT_CHARS).orElseThrow());
     }
 }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The messages' facts and flags as one round sees them: the store, with the round's own changes on top. */
 final class FactTable implements Round.Overlay {
-    static final String COLUMNS = "m.*, f.bundle, f.announced, f.revision, g.seen, g.answered";
+    static final String COLUMNS = "m.*, f.bundle, f.announced, f.revision, g.seen, g.answered, g.banned";
     static final String TABLES = " FROM messages m LEFT JOIN message_facts f ON f.message_id = m.id"
             + " LEFT JOIN message_flags g ON g.message_id = m.id ";
 
@@ -112,6 +112,19 @@ final class FactTable implements Round.Overlay {
         return tx.listIn("SELECT " + COLUMNS + TABLES + "WHERE m.id IN (?) ORDER BY m.id", FactTable::state, ids);
     }
 
+    static List<Long> processed(Transaction tx, List<Long> ids) {
+        return tx.listIn(
+                "SELECT message_id FROM message_facts WHERE message_id IN (?)", row -> row.number("message_id"), ids);
+    }
+
+    /** A sender's processed mail before an id, newest first. */
+    static List<StoredMessage> latestFrom(Transaction tx, Address sender, long beforeId, int limit) {
+        return tx.list("""
+                SELECT m.* FROM message_facts f JOIN messages m ON m.id = f.message_id
+                WHERE f.sender = ? AND f.message_id < ? ORDER BY f.message_id DESC LIMIT ?
+                """, StoredMessage::from, sender.text(), beforeId, limit);
+    }
+
     static List<Long> idsAfter(Transaction tx, long id, int limit) {
         return tx.list(
                 "SELECT message_id FROM message_facts WHERE message_id > ? ORDER BY message_id LIMIT ?",
@@ -124,7 +137,7 @@ final class FactTable implements Round.Overlay {
         String bundle = row.textOrNull("bundle");
         return new MessageState(
                 StoredMessage.from(row),
-                new Flags(row.flag("seen"), row.flag("answered")),
+                new Flags(row.flag("seen"), row.flag("answered"), row.flag("banned")),
                 bundle == null ? null : MailFacts.of(Json.read(bundle, Bundle.class)),
                 row.flag("announced"),
                 row.number("revision"));

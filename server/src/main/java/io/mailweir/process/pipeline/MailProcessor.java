@@ -6,8 +6,8 @@ import io.mailweir.core.derive.Origin;
 import io.mailweir.core.derive.Processor;
 import io.mailweir.core.derive.Round;
 import io.mailweir.core.derive.Work;
+import io.mailweir.core.mailstore.Priority;
 import io.mailweir.core.mailstore.StoredMessage;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -15,8 +15,7 @@ import java.util.function.Consumer;
 
 /** Reads a mail that was accepted, or that a re-derivation has found outdated. */
 public final class MailProcessor implements Processor {
-    /** How long smaller mail may overtake a mail of the largest size. After that its turn comes, so it cannot starve. */
-    private static final Duration HANDICAP = Duration.ofMinutes(4);
+    static final String LIVE_TYPE = "message";
 
     private final Origin origin;
     private final Evaluator evaluator;
@@ -28,24 +27,21 @@ public final class MailProcessor implements Processor {
         this.consequences = consequences;
     }
 
-    /** @param share the mail's size as a part of the largest that is allowed */
-    static Work work(Origin origin, long messageId, Instant now, long bytes, double share) {
-        Lane lane = switch (origin) {
-            case LIVE -> Lane.LIVE;
-            case PAST -> Lane.PAST;
-            case REDERIVATION -> Lane.REDERIVATION;
-        };
-        // In whole seconds, so that mail of ordinary size keeps its order.
-        return new Work(type(origin), messageId, lane, now.plusSeconds((long) (HANDICAP.toSeconds() * share)), bytes);
+    static Work live(long messageId, long bytes, Priority priority) {
+        return new Work(LIVE_TYPE, messageId, Lane.of(priority.level()), priority.rank(), bytes);
+    }
+
+    static Work past(long messageId, long bytes, Instant now) {
+        return new Work(type(Origin.PAST), messageId, Lane.PAST, now, bytes);
     }
 
     /** The work of reading a stored mail again. */
     public static Work again(StoredMessage message, Instant now) {
-        return work(Origin.REDERIVATION, message.id(), now, message.size(), 0);
+        return new Work(type(Origin.REDERIVATION), message.id(), Lane.REDERIVATION, now, message.size());
     }
 
     private static String type(Origin origin) {
-        return origin == Origin.LIVE ? "message" : origin.id() + "_message";
+        return origin == Origin.LIVE ? LIVE_TYPE : origin.id() + "_message";
     }
 
     @Override
@@ -66,8 +62,12 @@ public final class MailProcessor implements Processor {
                 FactTable.of(round).remember(mail.stored());
                 // What it read from the store may have changed since, in this very round.
                 MailFacts facts = evaluator.update(
-                        round, message, mail.facts(), Dependencies.of(round).changed());
-                consequences.read(round, message.id(), facts, mail.deliveries(), origin);
+                        round,
+                        message,
+                        mail.banned(),
+                        mail.facts(),
+                        Dependencies.of(round).changed());
+                round.causedBy(message.id(), () -> consequences.read(round, mail, facts, origin));
             }
         };
     }

@@ -1,5 +1,6 @@
 package io.mailweir.process.pipeline;
 
+import io.mailweir.core.Texts;
 import io.mailweir.process.Address;
 import java.util.List;
 import java.util.Map;
@@ -7,7 +8,6 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.apache.commons.io.FilenameUtils;
 
 /** Sorts envelope recipients into mailboxes. The first mailbox with a matching address wins. */
 public final class Mailboxes {
@@ -21,7 +21,7 @@ public final class Mailboxes {
      */
     public record Mailbox(String name, List<Address> addresses) {
         boolean matches(String address) {
-            return addresses.stream().anyMatch(pattern -> FilenameUtils.wildcardMatch(address, pattern.text()));
+            return addresses.stream().anyMatch(pattern -> Texts.matchesGlob(pattern.text(), address));
         }
     }
 
@@ -46,6 +46,20 @@ public final class Mailboxes {
         return mailboxes.stream()
                 .anyMatch(mailbox ->
                         mailbox.name().equals(name) && spellings(address).anyMatch(mailbox::matches));
+    }
+
+    /** Returns a mailbox's name, and throws an IllegalArgumentException for any other text. */
+    public String requireName(String name) {
+        if (!addresses().containsKey(name)) {
+            throw new IllegalArgumentException("\"" + name + "\" is not one of the mailboxes "
+                    + String.join(", ", addresses().keySet()));
+        }
+        return name;
+    }
+
+    /** Whether an address is one of some mailbox's. */
+    public boolean has(String recipient) {
+        return find(Address.of(recipient)).isPresent();
     }
 
     /** The patterns of each mailbox by its name, the default one included. */

@@ -3,12 +3,18 @@ package io.mailweir.process.pipeline;
 import io.mailweir.api.Attachment;
 import io.mailweir.api.Mail;
 import io.mailweir.core.Texts;
+import io.mailweir.core.mailstore.StoredMessage;
+import io.mailweir.parser.Objection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The part of a message that is not stored twice, but read from the raw mail whenever it is shown. */
+/**
+ * The part of a message that is not stored twice, but read from the raw mail whenever it is shown.
+ *
+ * @param unsafeBecause why it is not safe to answer
+ */
 record MessageContent(
         List<String> to,
         List<String> cc,
@@ -17,25 +23,31 @@ record MessageContent(
         List<String> references,
         @Nullable String text,
         @Nullable String html,
+        @Nullable String replyText,
         boolean truncated,
+        boolean safeToAnswer,
+        @Nullable Objection unsafeBecause,
         List<AttachmentView> attachments) {
 
-    record AttachmentView(@Nullable String filename, String contentType, long size, String url) {}
+    /** The URL is null once retention has removed it. */
+    record AttachmentView(
+            @Nullable String filename,
+            String contentType,
+            long size,
+            @Nullable String url) {}
 
-    /** Cuts the text and the HTML at {@code maxChars} each, which {@code truncated} then tells. */
-    static MessageContent of(long messageId, @Nullable Mail mail, int maxChars) {
-        if (mail == null) {
-            return new MessageContent(List.of(), List.of(), List.of(), null, List.of(), null, null, false, List.of());
-        }
+    /** Cuts each text at {@code maxChars}, which {@code truncated} then tells. */
+    static MessageContent of(StoredMessage message, Mail mail, @Nullable Objection objection, int maxChars) {
         List<AttachmentView> attachments = new ArrayList<>();
         for (Attachment attachment : mail.attachments()) {
-            String url = "/v1/messages/" + messageId + "/attachments/" + attachments.size();
-            attachments.add(
-                    new AttachmentView(attachment.filename(), attachment.contentType(), attachment.size(), url));
+            String url =
+                    message.isWhole() ? "/v1/messages/" + message.id() + "/attachments/" + attachments.size() : null;
+            attachments.add(new AttachmentView(
+                    FileNames.safe(attachment.filename()), attachment.contentType(), attachment.size(), url));
         }
-        String text = mail.text();
-        String html = mail.html();
-        boolean truncated = Stream.of(text, html).anyMatch(body -> body != null && body.length() > maxChars);
+        boolean hasText = message.body().kept() != StoredMessage.Kept.HEADER;
+        String text = hasText ? mail.text() : null;
+        String html = hasText ? mail.html() : null;
         return new MessageContent(
                 mail.to(),
                 mail.cc(),
@@ -44,7 +56,10 @@ record MessageContent(
                 mail.references(),
                 Texts.cut(text, maxChars),
                 Texts.cut(html, maxChars),
-                truncated,
+                hasText ? Texts.cut(mail.replyText(), maxChars) : null,
+                Stream.of(text, html).anyMatch(body -> body != null && body.length() > maxChars),
+                objection == null,
+                objection,
                 attachments);
     }
 }

@@ -1,36 +1,49 @@
 package io.mailweir.process.pipeline;
 
-import io.mailweir.api.Attachment;
+import static java.util.Objects.requireNonNull;
+
+import io.mailweir.api.Fact;
+import io.mailweir.api.Heading;
 import io.mailweir.api.Mail;
 import io.mailweir.core.Json;
 import io.mailweir.core.db.Database;
 import io.mailweir.core.mailstore.Bodies;
+import io.mailweir.core.mailstore.Delivery;
 import io.mailweir.core.mailstore.Messages;
 import io.mailweir.core.mailstore.StoredMessage;
 import io.mailweir.core.threads.Pool;
+import io.mailweir.parser.MailReader;
+import io.mailweir.parser.Objection;
 import io.mailweir.process.classify.Extensions;
+import io.mailweir.process.classify.Senders;
+import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Answers questions about stored messages, in the JSON of the API. */
-public final class MessageReader {
+public final class MessageReader implements AutoCloseable {
+    private static final int LARGE_BYTES = 256 << 10;
+
     private final Database database;
     private final Bodies bodies;
     private final Extensions extensions;
     private final Evaluator evaluator;
-    private final Pool parsing;
 
-    /** Takes a pool that processing does not use, so that readers cannot hold that up. */
-    public MessageReader(Database database, Bodies bodies, Extensions extensions, Evaluator evaluator, Pool parsing) {
+    /** Processing does not use these, so readers cannot hold that up. */
+    private final Pool parsing = new Pool("read", 2);
+
+    private final Pool parsingLarge = new Pool("read-large", 2);
+
+    public MessageReader(Database database, Bodies bodies, Extensions extensions, Evaluator evaluator) {
         this.database = database;
         this.bodies = bodies;
         this.extensions = extensions;
         this.evaluator = evaluator;
-        this.parsing = parsing;
     }
 
     /** Newest first. */
@@ -46,36 +59,91 @@ public final class MessageReader {
 
     /** The whole message. One that still waits to be processed is read on the spot. */
     public Optional<ObjectNode> show(long id) {
+        return show(id, Integer.MAX_VALUE);
+    }
+
+    Optional<ObjectNode> show(long id, int maxChars) {
         return database.read(tx -> MessageList.find(tx, id)).map(listed -> {
-            MessageState state = listed.state();
-            if (state.facts() == null) {
-                MailFacts facts = parsing.call(() -> evaluator.fromScratch(List.of(id)))
-                        .getFirst()
-                        .facts();
-                state = new MessageState(state.message(), state.flags(), facts, false, state.revision());
-            }
-            var view = MessageView.of(state, listed.conversation(), database.read(tx -> Messages.deliveries(tx, id)));
-            return Json.object(view).setAll(content(state.message(), Integer.MAX_VALUE));
+            MessageState state = withFacts(listed.state());
+            List<Delivery> deliveries = database.read(tx -> Messages.deliveries(tx, id));
+            return Json.object(MessageView.of(state, listed.conversation(), deliveries))
+                    .setAll(content(state, deliveries, maxChars));
         });
+    }
+
+    /** What an event does not keep of its message. */
+    ObjectNode content(long id, int maxChars) {
+        var stored = database.read(tx -> Map.entry(FactTable.find(tx, id), Messages.deliveries(tx, id)));
+        return content(withFacts(stored.getKey()), stored.getValue(), maxChars);
     }
 
     public Optional<Explanation> explain(long id) {
         return database.read(tx -> MessageList.find(tx, id)).map(listed -> Explanation.of(listed, extensions));
     }
 
+    public <T> Optional<T> fact(StoredMessage message, Fact<T> fact) {
+        return withFacts(database.read(tx -> FactTable.find(tx, message.id())))
+                .bundle()
+                .value(fact.name(), fact.type());
+    }
+
+    /** Whether its sender is banned now. */
+    public boolean isFromBannedSender(StoredMessage message) {
+        String from = fact(message, Fact.HEADING).map(Heading::from).orElse(null);
+        return database.read(tx -> Senders.isAnyBanned(tx, Senders.of(from, Messages.deliveries(tx, message.id()))));
+    }
+
+    /** The bytes as they came. Throws {@link Bodies.Missing} once retention has been at them. */
     public InputStream raw(StoredMessage message) {
+        if (!message.isWhole()) {
+            throw new Bodies.Missing(message);
+        }
         return bodies.open(message);
     }
 
-    public List<Attachment> attachments(StoredMessage message) {
-        return read(message, mail -> mail == null ? List.of() : mail.attachments());
+    public void copyAttachment(StoredMessage message, int index, OutputStream target) throws IOException {
+        MailReader.copyAttachment(raw(message), index, target);
     }
 
-    ObjectNode content(StoredMessage message, int maxChars) {
-        return read(message, mail -> Json.object(MessageContent.of(message.id(), mail, maxChars)));
+    public Mail mail(StoredMessage message) {
+        return read(message, mail -> mail);
     }
 
-    private <T> T read(StoredMessage message, Function<@Nullable Mail, T> use) {
-        return parsing.call(() -> use.apply(new Reading(() -> bodies.open(message)).orNull()));
+    private MessageState withFacts(MessageState state) {
+        if (state.facts() != null) {
+            return state;
+        }
+        Evaluator.Evaluated mail = parsing.call(
+                        () -> evaluator.fromScratch(List.of(state.message().id())))
+                .getFirst();
+        return new MessageState(
+                state.message(),
+                mail.banned() ? state.flags().withBan() : state.flags(),
+                mail.facts(),
+                false,
+                state.revision());
+    }
+
+    private ObjectNode content(MessageState state, List<Delivery> deliveries, int maxChars) {
+        Optional<Objection> known = database.read(tx -> Answerability.known(tx, state, deliveries));
+        return read(state.message(), mail -> {
+            Objection objection = Objection.to(
+                            mail, requireNonNull(state.facts()).audience())
+                    .or(() -> known)
+                    .orElse(null);
+            return Json.object(MessageContent.of(state.message(), mail, objection, maxChars));
+        });
+    }
+
+    /** Large mail has threads of its own, so that it cannot keep an urgent reply from being shown. */
+    private <T> T read(StoredMessage message, Function<Mail, T> use) {
+        return (message.body().size() < LARGE_BYTES ? parsing : parsingLarge)
+                .call(() -> use.apply(new Reading(message, () -> bodies.open(message)).orEmpty()));
+    }
+
+    @Override
+    public void close() {
+        parsing.close();
+        parsingLarge.close();
     }
 }

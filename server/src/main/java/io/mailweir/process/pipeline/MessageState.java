@@ -22,8 +22,9 @@ record MessageState(
 
     Member asMember() {
         MailFacts known = requireNonNull(facts);
-        return Member.of(
-                message, known.heading(), flags.seen(), known.audience().isPersonal());
+        Member member = Member.of(
+                message, known.heading(), flags.seen(), known.audience().isPersonal(), announced);
+        return flags.banned() ? member.apart() : member;
     }
 
     @Nullable

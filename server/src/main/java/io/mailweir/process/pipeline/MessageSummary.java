@@ -3,6 +3,7 @@ package io.mailweir.process.pipeline;
 import io.mailweir.api.Audience;
 import io.mailweir.api.Heading;
 import io.mailweir.api.Kind;
+import io.mailweir.core.Level;
 import io.mailweir.core.mailstore.StoredMessage;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -13,8 +14,12 @@ public record MessageSummary(
         String mailbox,
         Instant receivedAt,
         long size,
+        StoredMessage.Kept kept,
+        Level level,
+        int priority,
         boolean seen,
         boolean answered,
+        boolean banned,
         long revision,
         @Nullable Kind kind,
         @Nullable Audience audience,
@@ -33,8 +38,12 @@ public record MessageSummary(
                 message.mailbox(),
                 message.receivedAt(),
                 message.size(),
+                message.body().kept(),
+                message.priority().level(),
+                message.priority().number(),
                 state.flags().seen(),
                 state.flags().answered(),
+                state.flags().banned(),
                 state.revision(),
                 facts == null ? null : facts.verdict().kind(),
                 facts == null ? null : facts.audience(),

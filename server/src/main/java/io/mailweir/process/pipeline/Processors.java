@@ -36,7 +36,9 @@ public final class Processors {
         all.add(new SettingsCheck(extensions, mailboxes));
         all.add(Senders.processor());
         all.add(Commands.processor(
-                Flags.Change.COMMAND, (round, command) -> consequences.flagged(round, command.payload())));
+                Flags.Change.COMMAND,
+                (round, command) -> round.causedBy(
+                        command.payload().message(), () -> consequences.flagged(round, command.payload()))));
         return all;
     }
 
@@ -49,9 +51,10 @@ public final class Processors {
         @Override
         public void update(Round round, long id, Source changed, Origin origin) {
             MessageState state = FactTable.of(round).get(id);
-            MailFacts facts = evaluator.update(round, state.message(), requireNonNull(state.facts()), Set.of(changed));
+            MailFacts facts = evaluator.update(
+                    round, state.message(), state.flags().banned(), requireNonNull(state.facts()), Set.of(changed));
             if (!facts.bundle().equals(state.bundle())) {
-                consequences.revised(round, state, facts, origin);
+                round.causedBy(id, () -> consequences.revised(round, state, facts, origin));
             }
         }
     }

@@ -6,6 +6,7 @@ import io.mailweir.api.Mail;
 import io.mailweir.core.Failure;
 import io.mailweir.core.derive.Trail;
 import io.mailweir.core.mailstore.Bodies;
+import io.mailweir.core.mailstore.StoredMessage;
 import io.mailweir.parser.MailReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -21,19 +22,42 @@ final class Reading implements Supplier<Mail> {
         MISSING
     }
 
+    private final StoredMessage message;
     private final Supplier<InputStream> raw;
+    private final boolean headerOnly;
     private @Nullable Mail mail;
     private @Nullable RuntimeException failure;
 
-    Reading(Supplier<InputStream> raw) {
+    Reading(StoredMessage message, Supplier<InputStream> raw) {
+        this(message, raw, false);
+    }
+
+    private Reading(StoredMessage message, Supplier<InputStream> raw, boolean headerOnly) {
+        this.message = message;
         this.raw = raw;
+        this.headerOnly = headerOnly;
+    }
+
+    /** Another reading, which leaves the body alone. */
+    Reading headerOnly() {
+        return new Reading(message, raw, true);
+    }
+
+    private Mail read() throws IOException {
+        if (!message.isWhole()) {
+            Stub stub = Stub.read(raw.get());
+            return headerOnly
+                    ? stub.readHeader()
+                    : new StubMail(stub, stub.readHeader(), message.body().kept() == StoredMessage.Kept.TEXT);
+        }
+        return headerOnly ? MailReader.readHeader(MailReader.headerOf(raw.get())) : MailReader.read(raw.get());
     }
 
     /** Parses now. A failure of the store is thrown, since it says nothing about the mail. */
     Result parse() {
         if (mail == null && failure == null) {
             try {
-                mail = MailReader.read(raw.get());
+                mail = read();
             } catch (Bodies.Missing e) {
                 failure = new Trail.Gone(requireNonNull(e.getMessage()));
             } catch (Failure e) {
@@ -54,6 +78,12 @@ final class Reading implements Supplier<Mail> {
     Mail orNull() {
         parse();
         return mail;
+    }
+
+    /** A mail that says nothing stands in for one that cannot be read. */
+    Mail orEmpty() {
+        parse();
+        return mail != null ? mail : MailReader.readHeader(new byte[0]);
     }
 
     @Override

@@ -195,7 +195,7 @@ class ApiTest extends ServiceTest {
         expectProblem(400, "empty", http.send("POST", "/v1/messages", ""));
         expectProblem(400, "control", http.send("POST", "/v1/messages?to=a%0d%0ab@c", "Subject: x"));
         expectProblem(400, "JSON", http.send("POST", "/v1/smtp-failures", "{"));
-        expectProblem(400, "object", http.send("POST", "/v1/smtp-failures", ""));
+        expectProblem(400, "object", http.send("POST", "/v1/smtp-failures", "[]"));
         expectProblem(400, "code", http.send("POST", "/v1/smtp-failures", "{\"address\": \"a@b.example\"}"));
         expectProblem(400, "address", http.send("POST", "/v1/smtp-failures", "{\"address\": \"a\", \"code\": 550}"));
         expectProblem(400, "addresses", http.send("POST", "/v1/addresses/lookup", "{\"addresses\": [null]}"));

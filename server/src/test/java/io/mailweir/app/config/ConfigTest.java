@@ -38,8 +38,14 @@ class ConfigTest {
         assertThat(shown.maxMessageBytes()).isEqualTo(standard.maxMessageBytes());
         assertThat(shown.bounces()).isEqualTo(standard.bounces());
         assertThat(shown.receivers().getFirst()).isEqualTo(standard.receivers().getFirst());
-        assertThat(shown.subscribers().getFirst().policy())
-                .isEqualTo(standard.subscribers().getFirst().policy());
+        assertThat(shown.subscribers().getFirst().terms().policy())
+                .isEqualTo(standard.subscribers().getFirst().terms().policy());
+        assertThat(shown.retention().usual()).isEqualTo(standard.retention().usual());
+        assertThat(shown.retention().events()).isEqualTo(standard.retention().events());
+        assertThat(shown.priority())
+                .usingRecursiveComparison()
+                .ignoringFields("rules")
+                .isEqualTo(standard.priority());
         assertThat(shown.store()).hasToString("PostgreSQL at db.example/mailweir");
     }
 
@@ -83,6 +89,14 @@ class ConfigTest {
             [mailbox]                                 | written [[mailbox]]
             mailbox = [{addresses = ['a@b']}]         | mailbox.name: it is missing
             mailbox = [{name = 'a'}, {name = 'a'}]    | two are named a
+            priority.amber = [50, 200]                | must begin after 100
+            priority.rule = [{level = 'blue'}]        | priority.rule.1.level
+            priority.rule = [{mailbox = 'x', level = 'red'}] | not one of the mailboxes default
+            retention.automatic = 0                   | or forever
+            source = [{name = 'a', url = 'imap://a@h.example'}]                    | needs either a password
+            source = [{name = 'a', url = 'pop3://a:hunter2@h.example'}]            | imaps://
+            source = [{name = 'a', url = 'imap://a:hunter2@h.example', processed_folder = 'inbox'}] | own folder
+            source = [{name = 'a', url = 'imaps://a@h.example', oauth.token_url = 'http://h.example'}] | https:// only
             store.url = 'mysql://u:hunter2@db/x'      | postgresql://
             store.url = 'postgresql://u:hunter2 @db/x'| percent-encoded
             http.admin_token = 'hunter2 '2'           | not valid TOML

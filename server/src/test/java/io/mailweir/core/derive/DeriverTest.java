@@ -66,12 +66,14 @@ class DeriverTest extends StoreTest {
 
     private Collection<String> eventsOnceIdle() {
         Eventually.holds(() -> assertThat(database.read(Inbox::size)).isZero());
-        return database.read(tx -> EventLog.typesAfter(tx, 0, 1_000)).values();
+        return database.read(tx -> EventLog.after(tx, 0, 1_000)).stream()
+                .map(EventLog.Head::type)
+                .toList();
     }
 
     @Test
     void lowerLanesGoFirst() {
-        add(Lane.LIVE, 1, 2);
+        add(Lane.AMBER, 1, 2);
         add(Lane.COMMANDS, 3);
         deriver(_ -> {});
         assertThat(eventsOnceIdle()).containsExactly("done 3", "done 1", "done 2");
@@ -79,7 +81,7 @@ class DeriverTest extends StoreTest {
 
     @Test
     void aLaterLaneGetsAShareOfEachRound() {
-        add(Lane.LIVE, LongStream.rangeClosed(1, 600).toArray());
+        add(Lane.AMBER, LongStream.rangeClosed(1, 600).toArray());
         add(Lane.PAST, 0);
         deriver(_ -> {});
         assertThat(List.copyOf(eventsOnceIdle()).indexOf("done 0")).isEqualTo(Inbox.MAX_ENTRIES);
@@ -89,7 +91,7 @@ class DeriverTest extends StoreTest {
     void aDeriverThatWasOvertakenCommitsNothing() throws Exception {
         var paused = new CountDownLatch(1);
         var resume = new Semaphore(0);
-        add(Lane.LIVE, 1);
+        add(Lane.AMBER, 1);
         Deriver slow = deriver(_ -> {
             paused.countDown();
             resume.acquireUninterruptibly();
@@ -107,7 +109,7 @@ class DeriverTest extends StoreTest {
     @Test
     void workThatBreaksItsRoundBecomesADeadLetterAndCanBeRetried() {
         var mended = new AtomicBoolean();
-        add(Lane.LIVE, 1, 2, 3);
+        add(Lane.AMBER, 1, 2, 3);
         deriver(ref -> {
             if (ref == 2 && !mended.get()) {
                 throw new OutOfMemoryError("poison");
@@ -125,7 +127,7 @@ class DeriverTest extends StoreTest {
 
     @Test
     void afterACrashAnAttemptIsOnDiskBeforeItBeginsAndTheLastIsNotRepeated() throws Exception {
-        add(Lane.LIVE, 1, 2);
+        add(Lane.AMBER, 1, 2);
         sql("UPDATE engine SET in_use = 1");
         sql("UPDATE inbox SET attempts = " + Quarantine.MAX_ATTEMPTS + " WHERE ref = 1");
         Map<Long, Long> attemptsSeen = new ConcurrentHashMap<>();

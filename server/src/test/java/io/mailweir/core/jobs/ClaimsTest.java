@@ -36,7 +36,8 @@ class ClaimsTest extends StoreTest {
     }
 
     private List<Job> claim() {
-        return database.write(tx -> Claims.claim(tx, "q", 5, clock.instant()));
+        List<Long> chosen = new Turns().choose(database.read(tx -> Claims.due(tx, "q", 50, clock.instant())), 50);
+        return database.write(tx -> Claims.claim(tx, chosen, clock.instant()));
     }
 
     @Test

@@ -99,4 +99,22 @@ class ConversationTest extends ServiceTest {
         }
         assertThat(ours).hasSizeBetween(50, 300).isEqualTo(theirs);
     }
+
+    @Test
+    void subscribersHearOfImportedMailOnlyWhereItMergesWhatTheyKnow() {
+        start("");
+        for (String fields : List.of("Message-ID: <1>", "Message-ID: <2>", "References: <1> <2>")) {
+            http.ingest("imported=true", Mails.withFields(fields + "; From: ann@people.example"));
+        }
+        http.awaitIdle();
+        http.mark("ann@people.example", true);
+        http.awaitIdle();
+        assertThat(http.status("events")).isZero();
+
+        http.ingest("", Mails.withFields("Message-ID: <3>"));
+        http.awaitIdle();
+        http.ingest("imported=true", Mails.withFields("References: <1> <3>"));
+        http.awaitIdle();
+        assertThat(http.events("conversation.merged")).hasSize(1);
+    }
 }

@@ -9,6 +9,7 @@ import io.mailweir.core.mailstore.Bodies;
 import io.mailweir.core.mailstore.Envelope;
 import io.mailweir.core.mailstore.Messages;
 import io.mailweir.core.mailstore.Trace;
+import io.mailweir.process.priority.PrioritySettings;
 import io.mailweir.testing.Eventually;
 import io.mailweir.testing.Mails;
 import io.mailweir.testing.StoreTest;
@@ -34,7 +35,14 @@ class AcceptanceTest extends StoreTest {
     void wire() {
         database = openDatabase();
         bodies = new Bodies(database, clock);
-        acceptance = new Acceptance(database, bodies, new Inbox(), new Mailboxes(List.of()), 50 << 20, clock);
+        acceptance = new Acceptance(
+                database,
+                bodies,
+                new Inbox(),
+                new Mailboxes(List.of()),
+                () -> PrioritySettings.DEFAULT,
+                50 << 20,
+                clock);
     }
 
     private Arrival arrive(String mail) {

@@ -1,0 +1,45 @@
+package io.mailweir.parser;
+
+import io.mailweir.api.Audience;
+import io.mailweir.api.Mail;
+import io.mailweir.api.Term;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Why a program must not answer a mail (RFC 3834 section 2). */
+public enum Objection implements Term {
+    /** It is a bounce or another notice, or a machine wrote it. */
+    AUTOMATIC,
+    /** It came through a list, or is a newsletter. */
+    LIST,
+    /** The user has marked its sender as bulk. */
+    BULK,
+    /** It is from one of the mailbox's own addresses. */
+    OWN,
+    /** It names nobody to answer, or has the null sender. */
+    NO_SENDER,
+    /** It asks for no automatic answer. */
+    DECLINED,
+    /** Its sender was banned when it came. */
+    BANNED,
+    /** Its sender writes more often than a person does. */
+    LOOPING;
+
+    /** Exchange's field. Its other values only decline receipts. */
+    private static final Pattern SUPPRESSING = Pattern.compile("\\b(?:All|AutoReply|OOF)\\b", Pattern.CASE_INSENSITIVE);
+
+    /** What one mail shows by itself. */
+    public static Optional<Objection> to(Mail mail, Audience audience) {
+        return switch (audience) {
+            case NOTIFICATION -> Optional.of(AUTOMATIC);
+            case BROADCAST -> Optional.of(LIST);
+            case BULK -> Optional.of(BULK);
+            case FROM_ME -> Optional.of(OWN);
+            case DIRECT, GROUP -> {
+                boolean declined =
+                        mail.headers("x-auto-response-suppress").stream().anyMatch(SUPPRESSING.asPredicate());
+                yield Optional.ofNullable(mail.from() == null ? NO_SENDER : declined ? DECLINED : null);
+            }
+        };
+    }
+}

@@ -1,0 +1,17 @@
+package io.mailweir.access.http;
+
+import io.mailweir.intake.source.SourceStatus;
+import io.mailweir.notify.Subscription;
+import java.util.List;
+
+/** How far the service has got, as the status and the metrics show it. */
+record Status(
+        long messages,
+        long backlog,
+        boolean idle,
+        long derivations,
+        long events,
+        long disabledAddresses,
+        long deadJobs,
+        List<Subscription.Status> subscribers,
+        List<SourceStatus> sources) {}

@@ -1,0 +1,68 @@
+package io.mailweir.app;
+
+import io.mailweir.api.Handler;
+import io.mailweir.app.config.Config;
+import io.mailweir.core.Failure;
+import io.mailweir.core.Json;
+import io.mailweir.core.db.Database;
+import io.mailweir.notify.SubscriberSettings;
+import io.mailweir.notify.Subscription;
+import io.mailweir.notify.Terms;
+import io.mailweir.notify.handler.HandlerCaller;
+import io.mailweir.notify.webhook.WebhookSender;
+import io.mailweir.process.pipeline.EventReader;
+import io.mailweir.process.pipeline.MessageReader;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Makes a subscription of each configured webhook and of each handler. */
+final class Subscribers implements AutoCloseable {
+    private final List<WebhookSender> senders = new ArrayList<>();
+    private final List<Subscription> subscriptions = new ArrayList<>();
+
+    Subscribers(
+            Config config,
+            List<Handler> handlers,
+            Database database,
+            EventReader events,
+            MessageReader messages,
+            Clock clock) {
+        List<Terms> handlerTerms = config.handlers().termsOf(handlers);
+        Set<String> names = new HashSet<>();
+        Stream.concat(config.subscribers().stream().map(SubscriberSettings::terms), handlerTerms.stream())
+                .forEach(terms -> {
+                    if (!names.add(terms.name())) {
+                        throw new Failure("two subscribers or handlers are named " + terms.name() + "; rename one");
+                    }
+                });
+        for (SubscriberSettings subscriber : config.subscribers()) {
+            WebhookSender sender = subscriber.sender(clock);
+            senders.add(sender);
+            subscriptions.add(new Subscription(
+                    subscriber.terms(),
+                    event -> sender.send(event.path("id").asString(), Json.write(event)),
+                    database,
+                    events,
+                    clock));
+        }
+        for (int i = 0; i < handlers.size(); i++) {
+            Terms terms = handlerTerms.get(i);
+            subscriptions.add(new Subscription(
+                    terms, new HandlerCaller(handlers.get(i), terms, messages)::call, database, events, clock));
+        }
+    }
+
+    List<Subscription> start() {
+        return subscriptions.stream().map(Subscription::start).toList();
+    }
+
+    @Override
+    public void close() {
+        subscriptions.forEach(Subscription::close);
+        senders.forEach(WebhookSender::close);
+    }
+}

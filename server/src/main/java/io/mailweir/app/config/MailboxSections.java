@@ -1,0 +1,56 @@
+package io.mailweir.app.config;
+
+import io.mailweir.process.pipeline.Mailboxes;
+import io.mailweir.process.retention.Limits;
+import io.mailweir.process.retention.RetentionSettings;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The keys of {@code [[mailbox]]}, and those of {@code [retention]}, which each mailbox can override. */
+final class MailboxSections {
+    private MailboxSections() {}
+
+    static Mailboxes mailboxes(Section top) {
+        List<Mailboxes.Mailbox> mailboxes = new ArrayList<>();
+        sections(top)
+                .forEach((name, section) -> mailboxes.add(new Mailboxes.Mailbox(
+                        name, section.list("addresses", Values::addressPattern).orElse(List.of()))));
+        return new Mailboxes(mailboxes);
+    }
+
+    static RetentionSettings retention(Section top) {
+        Section general = top.section("retention", "attachments", "automatic", "personal", "imported", "events");
+        Limits usual = limits(general, Limits.DEFAULT);
+        Map<String, Limits> byMailbox = new HashMap<>();
+        sections(top)
+                .forEach((name, section) -> byMailbox.put(
+                        name,
+                        limits(
+                                section.section("retention", "attachments", "automatic", "personal", "imported"),
+                                usual)));
+        return new RetentionSettings(usual, byMailbox, limit(general, "events", RetentionSettings.DEFAULT_EVENTS));
+    }
+
+    private static Map<String, Section> sections(Section top) {
+        return top.namedSections("mailbox", "name", "addresses", "retention");
+    }
+
+    private static Limits limits(Section section, Limits otherwise) {
+        return new Limits(
+                limit(section, "attachments", otherwise.attachments()),
+                limit(section, "automatic", otherwise.automatic()),
+                limit(section, "personal", otherwise.personal()),
+                limit(section, "imported", otherwise.imported()));
+    }
+
+    private static @Nullable Duration limit(Section section, String key, @Nullable Duration otherwise) {
+        return section.get(key, Values::durationOrForever)
+                .orElse(Optional.ofNullable(otherwise))
+                .orElse(null);
+    }
+}

@@ -1,0 +1,73 @@
+package io.mailweir.intake.imap;
+
+import static java.util.Objects.requireNonNull;
+
+import io.mailweir.core.Failure;
+import io.mailweir.intake.oauth.AccessTokens;
+import io.mailweir.intake.oauth.OAuthSettings;
+import io.mailweir.intake.oauth.RefreshTokens;
+import io.mailweir.intake.oauth.TokenEndpoint;
+import io.mailweir.intake.source.Folder;
+import java.time.Clock;
+import org.eclipse.angus.mail.imap.protocol.IMAPProtocol;
+import org.jspecify.annotations.Nullable;
+
+/** Signs in with a password or an access token. */
+final class SignIn {
+    private final ImapLocation location;
+    private final @Nullable AccessTokens tokens;
+
+    SignIn(ImapLocation location, @Nullable RefreshTokens store, Clock clock) {
+        this.location = location;
+        this.tokens = location.credentials() instanceof ImapLocation.OAuth(OAuthSettings oauth)
+                ? new AccessTokens(oauth, store, clock)
+                : null;
+    }
+
+    void on(ImapConnection connection) {
+        if (location.credentials() instanceof ImapLocation.Password(String password)) {
+            attempt(connection, "check the user and the password", wire -> {
+                if (wire.hasCapability("AUTH=PLAIN")) { // unlike LOGIN, it carries any character
+                    wire.authplain(null, location.user(), password);
+                } else {
+                    wire.login(location.user(), password);
+                }
+            });
+            return;
+        }
+        AccessTokens source = requireNonNull(tokens);
+        boolean wasKept = source.hasOne();
+        try {
+            withToken(connection, source);
+        } catch (Folder.SignInRefused e) {
+            if (!wasKept) {
+                throw e;
+            }
+            withToken(connection, source); // a token can be revoked before its time
+        }
+    }
+
+    private void withToken(ImapConnection connection, AccessTokens source) {
+        try {
+            String token = source.get();
+            attempt(
+                    connection,
+                    "check that the token's account may open this mailbox by IMAP",
+                    wire -> wire.authoauth2(location.user(), token));
+        } catch (TokenEndpoint.Refused e) {
+            throw new Folder.SignInRefused(requireNonNull(e.getMessage()), e);
+        } catch (Folder.SignInRefused e) {
+            source.forget();
+            throw e;
+        }
+    }
+
+    private void attempt(ImapConnection connection, String cure, ImapConnection.Step step) {
+        try {
+            connection.run("sign in", step);
+        } catch (Failure e) {
+            throw connection.isOpen() ? new Folder.SignInRefused(e.getMessage() + "; " + cure, e) : e;
+        }
+        connection.run("list its capabilities", IMAPProtocol::capability);
+    }
+}

@@ -1,0 +1,104 @@
+package io.mailweir.intake.source;
+
+import static java.util.Objects.requireNonNull;
+
+import io.mailweir.core.Failure;
+import io.mailweir.core.db.Cursors;
+import io.mailweir.process.pipeline.Answers;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+
+/** Records in the folder what has become of stored mail. What the folder refuses is reported, and tried again later. */
+final class Finishing {
+    private static final int PAGE = 500;
+
+    private final Surroundings around;
+    private final SourceSettings source;
+    private final Items items;
+    private final Folder folder;
+    private final Tally tally;
+
+    /** Where the last cycle ran out of time, so that the mail behind gets its turn. */
+    private final Map<Item.State, Item> stoppedAfter = new EnumMap<>(Item.State.class);
+
+    Finishing(Surroundings around, SourceSettings source, Folder folder, Tally tally) {
+        this.around = around;
+        this.source = source;
+        this.items = new Items(source.name());
+        this.folder = folder;
+        this.tally = tally;
+    }
+
+    /** Does one page of each kind of work, and more while there is time. */
+    void catchUp(BooleanSupplier hasTime) {
+        eachPage(Item.State.STORED, hasTime, this::markSeen);
+        markAnswered(hasTime);
+        eachPage(Item.State.MARKED, hasTime, this::moveFinished);
+    }
+
+    private void eachPage(Item.State state, BooleanSupplier hasTime, Consumer<List<Item>> work) {
+        do {
+            List<Item> page = around.database().read(tx -> items.after(tx, state, stoppedAfter.get(state), PAGE));
+            stoppedAfter.compute(state, (_, _) -> page.size() < PAGE ? null : page.getLast());
+            work.accept(page);
+        } while (stoppedAfter.containsKey(state) && hasTime.getAsBoolean());
+    }
+
+    private void markSeen(List<Item> stored) {
+        Item.State next = source.location().moves() ? Item.State.MARKED : Item.State.DONE;
+        change(stored, refs -> folder.flag(refs, Folder.Flag.SEEN), _ -> next);
+    }
+
+    private void markAnswered(BooleanSupplier hasTime) {
+        String cursor = SourceRow.answersCursor(source);
+        do {
+            long position = around.database().read(tx -> Cursors.position(tx, cursor));
+            Answers answers = around.database().read(tx -> Answers.after(tx, position));
+            List<Item> answered = around.database().read(tx -> items.ofMessages(tx, answers.messageIds()));
+            if (answers.position() == position
+                    || !change(answered, refs -> folder.flag(refs, Folder.Flag.ANSWERED), Item::state)) {
+                return;
+            }
+            around.database().writeShared(tx -> Cursors.advance(tx, cursor, position, answers.position()));
+        } while (hasTime.getAsBoolean());
+    }
+
+    private void moveFinished(List<Item> marked) {
+        List<Long> ids =
+                marked.stream().map(item -> requireNonNull(item.messageId())).toList();
+        Set<Long> unfinished = around.database().read(tx -> around.callbacks().unfinished(tx, ids));
+        List<Item> finished = marked.stream()
+                .filter(item -> !unfinished.contains(item.messageId()))
+                .toList();
+        change(finished, refs -> source.location().moves() ? folder.move(refs) : List.of(), _ -> Item.State.DONE);
+    }
+
+    /** Returns false when the folder has refused. */
+    private boolean change(List<Item> page, UnaryOperator<List<Folder.Ref>> action, Function<Item, Item.State> next) {
+        if (page.isEmpty()) {
+            return true;
+        }
+        Map<String, Folder.Ref> places = new HashMap<>();
+        try {
+            action.apply(page.stream().map(Item::ref).toList()).forEach(ref -> places.put(ref.key(), ref));
+        } catch (Failure e) {
+            if (!folder.isConnected()) {
+                throw e;
+            }
+            tally.cycleFailed(requireNonNull(e.getMessage()));
+            return false;
+        }
+        List<Item> changed = page.stream()
+                .map(item -> item.then(next.apply(item), places.getOrDefault(item.key(), item.ref()), item.messageId()))
+                .toList();
+        around.database().writeShared(tx -> items.save(tx, changed));
+        return true;
+    }
+}

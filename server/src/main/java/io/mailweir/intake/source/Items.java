@@ -1,0 +1,158 @@
+package io.mailweir.intake.source;
+
+import io.mailweir.core.db.Row;
+import io.mailweir.core.db.Transaction;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of one source's mail. */
+record Items(String source) {
+    private static final String SELECT = "SELECT * FROM source_items WHERE source = ? AND ";
+
+    /** One that is there already stays as it is. */
+    int add(Transaction tx, List<Item> items) {
+        tx.updateEach(
+                """
+                INSERT INTO source_items (source, item_key, place, state, size, arrived_at, rank)
+                VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING
+                """,
+                items,
+                item -> Transaction.values(
+                        source,
+                        item.key(),
+                        item.ref().place(),
+                        item.state(),
+                        item.ref().size(),
+                        item.arrivedAt(),
+                        item.rank()));
+        return items.size();
+    }
+
+    int save(Transaction tx, List<Item> items) {
+        tx.updateEach(
+                """
+                UPDATE source_items SET place = ?, state = ?, rank = ?, attempts = ?, error = ?, message_id = ?
+                WHERE source = ? AND item_key = ?
+                """,
+                items,
+                item -> Transaction.values(
+                        item.ref().place(),
+                        item.state(),
+                        item.rank(),
+                        item.attempts(),
+                        item.error(),
+                        item.messageId(),
+                        source,
+                        item.key()));
+        return items.size();
+    }
+
+    void remove(Transaction tx, Collection<String> keys) {
+        tx.updateEach(
+                "DELETE FROM source_items WHERE source = ? AND item_key = ?",
+                keys,
+                key -> Transaction.values(source, key));
+    }
+
+    /** Removes those that were not fetched. */
+    int removeUnfetched(Transaction tx) {
+        return tx.update("DELETE FROM source_items WHERE source = ? AND message_id IS NULL", source);
+    }
+
+    void removeAll(Transaction tx) {
+        tx.update("DELETE FROM source_items WHERE source = ?", source);
+    }
+
+    List<String> known(Transaction tx, List<String> keys) {
+        return tx.listIn(
+                "SELECT item_key FROM source_items WHERE source = ? AND item_key IN (?)",
+                row -> row.text("item_key"),
+                keys,
+                source);
+    }
+
+    /** The first ones of a state that need not wait after a failure. */
+    List<Item> due(Transaction tx, Item.State state, Instant now, int limit) {
+        return tx.list(
+                SELECT + "state = ? AND (attempts = 0 OR rank <= ?) ORDER BY rank, item_key LIMIT ?",
+                Items::item,
+                source,
+                state,
+                now,
+                limit);
+    }
+
+    /** A page of those of a state, from the start or after one of them. */
+    List<Item> after(Transaction tx, Item.State state, @Nullable Item last, int limit) {
+        return last == null
+                ? tx.list(SELECT + "state = ? ORDER BY rank, item_key LIMIT ?", Items::item, source, state, limit)
+                : tx.list(
+                        SELECT + "state = ? AND (rank, item_key) > (?, ?) ORDER BY rank, item_key LIMIT ?",
+                        Items::item,
+                        source,
+                        state,
+                        last.rank(),
+                        last.key(),
+                        limit);
+    }
+
+    List<Item> ofMessages(Transaction tx, List<Long> messageIds) {
+        // The source is compared here, since SQLite would else search all of its rows.
+        return tx
+                .listIn(
+                        "SELECT * FROM source_items WHERE message_id IN (?)",
+                        row -> Map.entry(row.text("source"), item(row)),
+                        messageIds)
+                .stream()
+                .filter(row -> row.getKey().equals(source))
+                .map(Map.Entry::getValue)
+                .toList();
+    }
+
+    /** The sizes of the mail that is stored and not yet finished. */
+    Set<Long> unfinishedSizes(Transaction tx) {
+        return Set.copyOf(tx.list(
+                "SELECT DISTINCT size FROM source_items WHERE source = ? AND state IN ('stored', 'marked')",
+                row -> row.number("size"),
+                source));
+    }
+
+    List<Item> failing(Transaction tx, int limit) {
+        return tx.list(
+                "SELECT * FROM source_items WHERE source = ? AND attempts > 0 ORDER BY attempts DESC LIMIT ?",
+                Items::item,
+                source,
+                limit);
+    }
+
+    void retryFailing(Transaction tx, Instant now) {
+        tx.update("UPDATE source_items SET rank = ? WHERE source = ? AND attempts > 0", now, source);
+    }
+
+    long countFailing(Transaction tx) {
+        return tx.number("SELECT count(*) AS n FROM source_items WHERE source = ? AND attempts > 0", source);
+    }
+
+    long count(Transaction tx, List<Item.State> states) {
+        return states.stream()
+                .mapToLong(state -> tx.number(
+                        "SELECT count(*) AS n FROM source_items WHERE source = ? AND state = ?", source, state))
+                .sum();
+    }
+
+    private static Item item(Row row) throws SQLException {
+        return new Item(
+                new Folder.Ref(row.text("item_key"), row.text("place"), row.number("size")),
+                row.term("state", Item.State.class),
+                row.time("arrived_at"),
+                row.time("rank"),
+                row.integer("attempts"),
+                row.textOrNull("error"),
+                row.numberOrNull("message_id"));
+    }
+}

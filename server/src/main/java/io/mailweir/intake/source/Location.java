@@ -1,0 +1,28 @@
+package io.mailweir.intake.source;
+
+import io.mailweir.core.Failure;
+import io.mailweir.core.db.Database;
+import io.mailweir.core.mailstore.Trace;
+import java.time.Clock;
+import java.time.Duration;
+
+/** A kind of folder, with all that it takes to reach one. Its text holds no secret. */
+public interface Location {
+    /** A URL without password. What is known about a folder is forgotten when this changes. */
+    String url();
+
+    /** How its mail has reached us. */
+    Trace trace();
+
+    /** Whether finished mail is moved elsewhere. */
+    boolean moves();
+
+    /** How long a connection may rest before the server ends it. */
+    Duration serverTimeout();
+
+    /** Connects to nothing yet. */
+    Folder folder(Database database, Clock clock);
+
+    /** Tries to read the folder, changes nothing, and says what it found or throws a {@link Failure}. */
+    String check(Clock clock);
+}

@@ -1,0 +1,84 @@
+package io.mailweir.intake.source;
+
+import io.mailweir.core.db.Lease;
+import io.mailweir.core.db.Transaction;
+import io.mailweir.core.threads.Loop;
+import io.mailweir.core.threads.Signal;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a source on whichever node holds its lease, and says on any node how it is doing. */
+public final class MailSource implements AutoCloseable {
+    private static final int MAX_PROBLEMS_SHOWN = 100;
+
+    private final Surroundings around;
+    private final SourceSettings settings;
+    private final Lease lease;
+    private final Signal wake = new Signal();
+    private final Loop loop;
+    private volatile @Nullable Shift shift;
+
+    public MailSource(Surroundings around, SourceSettings settings) {
+        this.around = around;
+        this.settings = settings;
+        this.lease = new Lease(around.database(), around.clock(), "source:" + settings.name());
+        this.loop = new Loop("cycles-" + settings.name(), wake, Loop.POLL, this::step);
+    }
+
+    public MailSource start() {
+        loop.start();
+        return this;
+    }
+
+    public SourceSettings settings() {
+        return settings;
+    }
+
+    public SourceStatus status(Transaction tx) {
+        return SourceStatus.of(tx, settings);
+    }
+
+    /** The mail that stays in the folder because it cannot be fetched. */
+    public List<SourceStatus.Problem> problems(Transaction tx) {
+        return new Items(settings.name())
+                .failing(tx, MAX_PROBLEMS_SHOWN).stream()
+                        .map(SourceStatus.Problem::of)
+                        .toList();
+    }
+
+    /** Has a cycle begin now, if this node has the source. */
+    public void hurry() {
+        Optional.ofNullable(shift).ifPresent(Shift::mailArrived);
+    }
+
+    private boolean step() throws InterruptedException {
+        boolean held = false;
+        Shift current = shift;
+        try {
+            held = lease.hold();
+        } finally {
+            if (!held && current != null) { // also when the store cannot say, since another node may then take over
+                shift = null;
+                current.abort();
+            }
+        }
+        if (held) {
+            current = current != null ? current : new Shift(around, settings, wake);
+            shift = current;
+            current.step();
+        }
+        return false;
+    }
+
+    @Override
+    public void close() throws InterruptedException {
+        loop.close();
+        Shift last = shift;
+        shift = null;
+        if (last != null) {
+            last.close();
+            lease.release();
+        }
+    }
+}

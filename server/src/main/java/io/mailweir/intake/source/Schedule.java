@@ -1,0 +1,71 @@
+package io.mailweir.intake.source;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** Says when a source's cycles begin. It does nothing itself, and knows only the times that it is told. */
+final class Schedule {
+    enum Move {
+        WAIT,
+        BEGIN,
+        /** A cycle is due, and the last one is still running. */
+        ASK_TO_STOP,
+        /** That has gone on for 90% of the due cycle's time. */
+        SKIP
+    }
+
+    private final Duration configured;
+    private Duration length;
+    private Instant due;
+    private @Nullable Instant waitingSince;
+    private @Nullable Instant hurried;
+
+    /** The first cycle is due at once. */
+    Schedule(Duration configured, Duration length, Instant now) {
+        this.configured = configured;
+        this.length = length;
+        this.due = now;
+    }
+
+    synchronized Duration length() {
+        return length;
+    }
+
+    /** When the timer's next cycle is due. */
+    synchronized Instant due() {
+        return due;
+    }
+
+    /** Has the next cycle begin at this time, if that is sooner. It does not stop one that is running. */
+    synchronized void hurry(Instant at) {
+        hurried = hurried == null || at.isBefore(hurried) ? at : hurried;
+    }
+
+    synchronized Move next(Instant now, boolean lastIsRunning) {
+        if (due.isAfter(now.plus(length))) {
+            due = now; // the clock was set back
+        }
+        boolean isDue = !now.isBefore(due);
+        boolean isTooLate = !now.isBefore(due.plus(length.multipliedBy(9).dividedBy(10)));
+        if (lastIsRunning && isDue) {
+            waitingSince = requireNonNullElse(waitingSince, due);
+            due = isTooLate ? due.plus(length) : due;
+            return isTooLate ? Move.SKIP : Move.ASK_TO_STOP;
+        }
+        if (lastIsRunning || (!isDue && (hurried == null || now.isBefore(hurried)))) {
+            return Move.WAIT;
+        }
+        Duration delay = Duration.between(requireNonNullElse(waitingSince, now), now);
+        boolean stretches = delay.compareTo(length) > 0;
+        Duration shorter = configured.plusSeconds(length.minus(configured).toSeconds() / 2);
+        boolean keepsRhythm = isDue && !isTooLate && !stretches && length.equals(configured);
+        length = stretches ? delay : shorter;
+        due = (keepsRhythm ? due : now).plus(length);
+        hurried = null;
+        waitingSince = null;
+        return Move.BEGIN;
+    }
+}

@@ -1,0 +1,22 @@
+package io.mailweir.intake.source;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.mailweir.core.Secrets;
+import java.time.Duration;
+import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One {@code [[source]]}.
+ *
+ * @param mailbox null leaves that to each mail's recipient
+ * @param backfill whether mail that was read before the first connection is imported, as the past
+ */
+public record SourceSettings(
+        String name, Location location, @Nullable String mailbox, Duration every, boolean backfill, boolean readOnly) {
+    /** Differs when any setting does, a secret apart. */
+    String fingerprint() {
+        return HexFormat.of().formatHex(Secrets.sha256().digest(toString().getBytes(UTF_8)));
+    }
+}

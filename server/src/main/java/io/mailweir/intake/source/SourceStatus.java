@@ -1,0 +1,78 @@
+package io.mailweir.intake.source;
+
+import com.fasterxml.jackson.annotation.JsonAnyGetter;
+import io.mailweir.core.db.Transaction;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A source as the API shows it.
+ *
+ * @param cycleSeconds longer than {@code everySeconds} after a cycle has overrun
+ * @param forecastSeconds how long the next mail is expected to take
+ * @param waiting the mail that was found and not fetched yet
+ * @param unfinished the mail that is stored, and not yet marked and moved
+ * @param stuck the waiting mail that has failed to be fetched
+ */
+public record SourceStatus(
+        String name,
+        String url,
+        Statistics.State state,
+        boolean failing,
+        double everySeconds,
+        double cycleSeconds,
+        @Nullable Double forecastSeconds,
+        @Nullable Instant nextCycleAt,
+        @Nullable Instant lastCycleAt,
+        @Nullable Instant lastSuccessAt,
+        @JsonAnyGetter Map<String, Long> counts,
+        long waiting,
+        long unfinished,
+        long stuck,
+        @Nullable String lastError,
+        @Nullable Instant lastErrorAt) {
+    /** A mail that cannot be fetched. */
+    public record Problem(
+            String mail,
+            long size,
+            Instant arrivedAt,
+            int attempts,
+            Instant nextAttemptAt,
+            @Nullable String error) {
+        static Problem of(Item item) {
+            return new Problem(
+                    item.key(), item.ref().size(), item.arrivedAt(), item.attempts(), item.rank(), item.error());
+        }
+    }
+
+    static SourceStatus of(Transaction tx, SourceSettings source) {
+        Statistics statistics = SourceRow.read(tx, source).statistics();
+        Map<String, Long> counts = new LinkedHashMap<>();
+        Stream.of(Statistics.Count.values())
+                .forEach(count -> counts.put(count.id(), statistics.counts().getOrDefault(count, 0L)));
+        var items = new Items(source.name());
+        return new SourceStatus(
+                source.name(),
+                source.location().url(),
+                statistics.state(),
+                statistics.failing(),
+                source.every().toMillis() / 1e3,
+                statistics.cycleLengthMs() / 1e3,
+                new Forecast(statistics.mailMicros())
+                        .nextMail()
+                        .map(time -> time.toNanos() / 1e9)
+                        .orElse(null),
+                statistics.nextCycleAt(),
+                statistics.lastCycleAt(),
+                statistics.lastSuccessAt(),
+                counts,
+                items.count(tx, ImportCycle.toFetch(source)),
+                items.count(tx, ImportCycle.UNFINISHED),
+                items.countFailing(tx),
+                statistics.lastError(),
+                statistics.lastErrorAt());
+    }
+}

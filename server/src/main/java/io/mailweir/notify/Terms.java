@@ -1,0 +1,58 @@
+package io.mailweir.notify;
+
+import io.mailweir.core.Texts;
+import io.mailweir.core.jobs.JobWorker;
+import io.mailweir.core.mailstore.StoredMessage;
+import io.mailweir.process.pipeline.EventReader;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a subscriber wants to hear of, and how it is called.
+ *
+ * @param events patterns of event types, in which {@code *} stands for any text
+ * @param mailboxes none stands for all
+ * @param timeout how long one call may take
+ * @param maxPending how many jobs its queue holds. Further events wait in the log, and none is lost.
+ */
+public record Terms(
+        String name,
+        List<String> events,
+        List<String> mailboxes,
+        Duration timeout,
+        JobWorker.Policy policy,
+        int maxPending) {
+    /** An urgent event cannot pass a full queue, so this is high. */
+    public static final int DEFAULT_MAX_PENDING = 1_000_000;
+
+    /** Ten more attempts, over a little more than three days. */
+    public static final List<Duration> DEFAULT_RETRIES = Stream.of(
+                    "PT5S", "PT30S", "PT5M", "PT30M", "PT2H", "PT5H", "PT10H", "PT14H", "PT20H", "PT24H")
+            .map(Duration::parse)
+            .toList();
+
+    /** Returns a pattern that matches some type of event, and throws an IllegalArgumentException for any other. */
+    public static String eventPattern(String text) {
+        if (EventReader.TYPES.stream().noneMatch(type -> Texts.matchesGlob(text, type))) {
+            throw new IllegalArgumentException(
+                    "\"" + text + "\" matches none of " + String.join(", ", EventReader.TYPES));
+        }
+        return text;
+    }
+
+    /** The name of its queue of jobs, and of its cursor. */
+    public String queue() {
+        return "subscriber:" + name;
+    }
+
+    /** An address belongs to no mailbox, whichever mail has disabled it. */
+    boolean wants(String eventType, @Nullable StoredMessage cause) {
+        return events.stream().anyMatch(pattern -> Texts.matchesGlob(pattern, eventType))
+                && (mailboxes.isEmpty()
+                        || cause == null
+                        || eventType.startsWith("address.")
+                        || mailboxes.contains(cause.mailbox()));
+    }
+}

@@ -1,0 +1,85 @@
+package io.mailweir.process.pipeline;
+
+import io.mailweir.api.Kind;
+import io.mailweir.api.Mail;
+import io.mailweir.api.Verdict;
+import io.mailweir.core.Json;
+import io.mailweir.core.db.Database;
+import io.mailweir.core.db.Transaction;
+import io.mailweir.core.mailstore.Bodies;
+import io.mailweir.core.mailstore.Delivery;
+import io.mailweir.core.mailstore.Draft;
+import io.mailweir.core.mailstore.Messages;
+import io.mailweir.core.mailstore.StoredMessage;
+import io.mailweir.parser.MailReader;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Replaces mail by {@link Stub}s. What to replace, and when, is retention's to say. */
+public final class Stubs {
+    /**
+     * What retention needs to know of a mail.
+     *
+     * @param verdict null until it has been processed
+     * @param imported whether it never came live
+     */
+    public record Candidate(StoredMessage message, @Nullable Verdict verdict, boolean automatic, boolean imported) {}
+
+    private final Database database;
+    private final Bodies bodies;
+
+    public Stubs(Database database, Bodies bodies) {
+        this.database = database;
+        this.bodies = bodies;
+    }
+
+    public static List<Candidate> candidates(Transaction tx, List<Long> ids) {
+        Map<Long, List<Delivery>> deliveries = Messages.deliveries(tx, ids);
+        return FactTable.findAll(tx, ids).stream()
+                .map(state -> {
+                    MailFacts facts = state.facts();
+                    return new Candidate(
+                            state.message(),
+                            facts == null ? null : facts.verdict(),
+                            facts != null
+                                    && (facts.heading().automatic()
+                                            || facts.verdict().kind() != Kind.MESSAGE),
+                            deliveries.getOrDefault(state.message().id(), List.of()).stream()
+                                    .allMatch(Delivery::past));
+                })
+                .toList();
+    }
+
+    /**
+     * Leaves only so much of a mail, and returns whether that has removed anything. For its text alone, a mail stays
+     * whole if it has no attachment, or if not all of it could be read.
+     */
+    public boolean reduce(StoredMessage message, StoredMessage.Kept kept) {
+        Stub stub = stubOf(message);
+        if (kept == StoredMessage.Kept.TEXT
+                && (stub.attachments().isEmpty() || !stub.verdict().problems().isEmpty())) {
+            return false;
+        }
+        byte[] json = Json.MAPPER.writeValueAsBytes(kept == StoredMessage.Kept.TEXT ? stub : stub.withoutText());
+        try (Draft draft = bodies.draft()) {
+            draft.write(json, 0, json.length);
+            return database.write(tx -> Messages.replaceBody(tx, message, draft, kept));
+        }
+    }
+
+    private Stub stubOf(StoredMessage message) {
+        try {
+            if (!message.isWhole()) {
+                return Stub.read(bodies.open(message));
+            }
+            byte[] header = MailReader.headerOf(bodies.open(message));
+            Mail mail = new Reading(message, () -> bodies.open(message)).orNull();
+            return Stub.of(header, mail != null ? mail : MailReader.readHeader(header));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,208 @@
+package io.mailweir.process.retention;
+
+import io.mailweir.core.Failure;
+import io.mailweir.core.db.Cursors;
+import io.mailweir.core.db.Database;
+import io.mailweir.core.db.Lease;
+import io.mailweir.core.db.StoreException;
+import io.mailweir.core.db.Transaction;
+import io.mailweir.core.events.EventLog;
+import io.mailweir.core.jobs.Jobs;
+import io.mailweir.core.mailstore.Bodies;
+import io.mailweir.core.mailstore.Messages;
+import io.mailweir.core.mailstore.Selection;
+import io.mailweir.core.mailstore.StoredMessage;
+import io.mailweir.core.threads.Loop;
+import io.mailweir.core.threads.Signal;
+import io.mailweir.process.bounce.AddressBook;
+import io.mailweir.process.pipeline.Callbacks;
+import io.mailweir.process.pipeline.Stubs;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Makes a pass over what has come of age. Each limit of each mailbox has a cursor, so a mail is looked at once for it.
+ * Mail that has to stay for now is noted as held, and looked at again in every pass.
+ */
+public final class Retention implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Retention.class);
+    private static final int PAGE = 100;
+
+    private final RetentionSettings settings;
+    private final Database database;
+    private final Bodies bodies;
+    private final Stubs stubs;
+    private final Callbacks callbacks;
+    private final Clock clock;
+    private final Lease lease;
+    private final Loop loop = new Loop("retention", new Signal(), Duration.ofSeconds(1), this::step);
+    private volatile boolean stopping;
+    private Instant passedAt = Instant.EPOCH;
+
+    public Retention(RetentionSettings settings, Database database, Bodies bodies, Callbacks callbacks, Clock clock) {
+        this.settings = settings;
+        this.database = database;
+        this.bodies = bodies;
+        this.stubs = new Stubs(database, bodies);
+        this.callbacks = callbacks;
+        this.clock = clock;
+        this.lease = new Lease(database, clock, "retention");
+    }
+
+    public Retention start() {
+        loop.start();
+        return this;
+    }
+
+    private boolean step() {
+        Instant now = clock.instant();
+        if (Duration.between(passedAt, now).abs().compareTo(settings.interval()) >= 0 && goesOn()) {
+            revisitHeld(now);
+            for (String mailbox : database.read(Messages::mailboxes)) {
+                settings.of(mailbox).byName().forEach((name, limit) -> walk(mailbox, name, limit, now));
+            }
+            if (settings.events() != null) {
+                expireEvents(now.minus(settings.events()));
+            }
+            repeat(bodies::sweep);
+            repeat(database::giveSpaceBack);
+            passedAt = now;
+        }
+        return false;
+    }
+
+    private boolean goesOn() {
+        return !stopping && lease.hold();
+    }
+
+    private void repeat(BooleanSupplier stepThatSaysMore) {
+        boolean more = true;
+        while (more && goesOn()) {
+            more = stepThatSaysMore.getAsBoolean();
+        }
+    }
+
+    private void walk(String mailbox, String limitName, Duration limit, Instant now) {
+        String cursor = "retention:" + mailbox + ":" + limitName;
+        repeat(() -> {
+            long position = database.read(tx -> Cursors.position(tx, cursor));
+            List<Long> due =
+                    database
+                            .read(tx -> Messages.page(tx, new Selection(mailbox, ""), position, Long.MAX_VALUE, PAGE))
+                            .stream()
+                            .takeWhile(
+                                    message -> !message.storedAt().plus(limit).isAfter(now))
+                            .map(StoredMessage::id)
+                            .toList();
+            if (due.isEmpty()) {
+                return false;
+            }
+            Set<Long> held = reduce(due, now);
+            return database.write(tx -> {
+                tx.updateEach(
+                        "INSERT INTO retention_held (message_id) VALUES (?) ON CONFLICT DO NOTHING",
+                        held,
+                        id -> Transaction.values(id));
+                return Cursors.advance(tx, cursor, position, due.getLast());
+            });
+        });
+    }
+
+    private void revisitHeld(Instant now) {
+        var position = new AtomicLong();
+        repeat(() -> {
+            List<Long> page = database.read(tx -> tx.list(
+                    "SELECT message_id FROM retention_held WHERE message_id > ? ORDER BY message_id LIMIT ?",
+                    row -> row.number("message_id"),
+                    position.get(),
+                    PAGE));
+            Set<Long> held = reduce(page, now);
+            List<Long> freed = page.stream().filter(id -> !held.contains(id)).toList();
+            if (!freed.isEmpty()) {
+                database.write(tx -> {
+                    tx.updateEach(
+                            "DELETE FROM retention_held WHERE message_id = ?", freed, id -> Transaction.values(id));
+                    return true;
+                });
+            }
+            page.forEach(position::set);
+            return page.size() == PAGE;
+        });
+    }
+
+    /** Returns those that have to stay for now. */
+    private Set<Long> reduce(List<Long> ids, Instant now) {
+        Set<Long> held = new HashSet<>();
+        List<Stubs.Candidate> mails = database.read(tx -> {
+            held.addAll(callbacks.unsuccessful(tx, ids));
+            List<Stubs.Candidate> candidates = Stubs.candidates(tx, ids);
+            candidates.stream()
+                    .filter(mail ->
+                            mail.verdict() != null && AddressBook.explainsDisabling(tx, mail.message(), mail.verdict()))
+                    .forEach(mail -> held.add(mail.message().id()));
+            return candidates;
+        });
+        for (Stubs.Candidate mail : mails) {
+            StoredMessage message = mail.message();
+            if (stopping) {
+                held.add(message.id());
+            } else if (!held.contains(message.id())) {
+                reduce(message, settings.of(message.mailbox()).keep(mail, now));
+            }
+        }
+        return held;
+    }
+
+    private void reduce(StoredMessage message, StoredMessage.Kept kept) {
+        try {
+            if (kept.compareTo(message.body().kept()) > 0) {
+                stubs.reduce(message, kept);
+            }
+        } catch (StoreException e) {
+            throw e;
+        } catch (RuntimeException e) {
+            LOG.warn("retention passes over message {}: {}", message.id(), Failure.describe(e));
+        }
+    }
+
+    /** An event that a job has yet to deliver leaves the log with the others, and its row stays for that job. */
+    private void expireEvents(Instant before) {
+        var position = new AtomicLong();
+        repeat(() -> {
+            List<Long> old = database.read(tx -> {
+                long handedOut = callbacks.handedOut(tx);
+                return EventLog.after(tx, position.get(), 5 * PAGE).stream()
+                        .takeWhile(event -> event.at().isBefore(before) && event.number() <= handedOut)
+                        .map(EventLog.Head::number)
+                        .toList();
+            });
+            old.forEach(position::set);
+            return !old.isEmpty()
+                    && database.write(tx -> {
+                        Set<String> needed = Jobs.keysInUse(
+                                tx, old.stream().map(Callbacks::jobKey).toList());
+                        EventLog.expire(
+                                tx,
+                                old.getLast(),
+                                old.stream()
+                                        .filter(number -> !needed.contains(Callbacks.jobKey(number)))
+                                        .toList());
+                        return true;
+                    });
+        });
+    }
+
+    @Override
+    public void close() {
+        stopping = true;
+        loop.close();
+    }
+}
