@@ -4,60 +4,12 @@ mails=${1:-20000}
 install_packages postfix dovecot-lmtpd curl python3 || die "the benchmark needs more programs: $cure"
 
 . "$root/scripts/lib/service.sh"
-
-start_dovecot() {
-  local user run_as=''
-  user=$(id -un)
-  mkdir "$scratch/mail"
-  if [ "$user" = root ]; then
-    user=nobody
-    chown nobody "$scratch/mail"
-  else
-    run_as="default_internal_user = $user
-default_internal_group = $(id -gn)
-default_login_user = $user"
-  fi
-  cat >"$scratch/dovecot.conf" <<CONF
-base_dir = $scratch/run
-state_dir = $scratch/state
-log_path = $scratch/dovecot.log
-$run_as
-protocols = lmtp
-ssl = no
-postmaster_address = postmaster@example.test
-sendmail_path = /bin/false
-auth_cache_size = 1M
-first_valid_uid = 1
-mail_location = maildir:~/box
-mail_fsync = always
-passdb {
-  driver = static
-  args = nopassword=y
-}
-userdb {
-  driver = static
-  args = uid=$user gid=$(id -gn "$user") home=$scratch/mail/%u allow_all_users=yes
-}
-service anvil {
-  chroot =
-}
-service lmtp {
-  inet_listener lmtp {
-    address = 127.0.0.1
-    port = $dovecot_port
-  }
-}
-CONF
-  dovecot -F -c "$scratch/dovecot.conf" &
-  servers+=($!)
-  await_port "$dovecot_port"
-}
+. "$root/scripts/lib/dovecot.sh"
 
 # Sends mails to a port. Each has a Message-ID of its own, so none is a repeat.
 send() { smtp-source -L -d -s "$2" -m "$3" -l "$4" -f app@example.test -t bounces@example.test "127.0.0.1:$1"; }
 
-dovecot_port=$(free_port)
-start_dovecot
+start_dovecot lmtp
 start_mailweir 256m
 
 dovecot=() accepted=() processed=()

@@ -12,7 +12,7 @@ await_port() {
   die "nothing listens on port $1"
 }
 
-# The argument is the size of its heap.
+# The arguments are the size of its heap, and more settings.
 start_mailweir() {
   mailweir_port=$(free_port) http_port=$(free_port)
   cat >"$scratch/mailweir.toml" <<CONF
@@ -20,10 +20,19 @@ data_dir = "data"
 lmtp.listen = "127.0.0.1:$mailweir_port"
 http.listen = "127.0.0.1:$http_port"
 http.admin_token = "bench"
+${2-}
 CONF
   MAILWEIR_JAVA_OPTS="-Xmx$1 ${MAILWEIR_JAVA_OPTS-}" "$root/mailweir" serve --config "$scratch/mailweir.toml" 2>"$scratch/mailweir.log" &
   servers+=($!)
   await_port "$mailweir_port"
+}
+
+# Stops the server that was started last, and removes Mailweir's store.
+discard_mailweir() {
+  kill "${servers[-1]}"
+  wait "${servers[-1]}"
+  unset 'servers[-1]'
+  rm -rf "$scratch/data"
 }
 
 status() { curl -fsS -H 'Authorization: Bearer bench' "http://127.0.0.1:$http_port/v1/status"; }
