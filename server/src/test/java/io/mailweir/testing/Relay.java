@@ -7,9 +7,11 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.commons.io.IOUtils;
 
@@ -20,7 +22,7 @@ public final class Relay implements AutoCloseable {
     private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.ofLiteral("127.0.0.1"));
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
     private final Set<Socket> silenced = ConcurrentHashMap.newKeySet();
-    private final StringBuffer said = new StringBuffer();
+    private final Queue<String> said = new ConcurrentLinkedQueue<>();
     private final AtomicReference<Trap> trap = new AtomicReference<>();
     private volatile long bytesUntilCut = Long.MAX_VALUE;
 
@@ -46,7 +48,7 @@ public final class Relay implements AutoCloseable {
 
     /** All that clients have sent. */
     public String said() {
-        return said.toString();
+        return String.join("", said);
     }
 
     public int connections() {
@@ -79,7 +81,7 @@ public final class Relay implements AutoCloseable {
                     sent += count) {
                 if (fromClient) {
                     String text = new String(buffer, 0, count, ISO_8859_1);
-                    said.append(text);
+                    said.add(text);
                     Trap set = trap.get();
                     if (set != null && text.contains(set.text()) && trap.compareAndSet(set, null)) {
                         set.action().call();

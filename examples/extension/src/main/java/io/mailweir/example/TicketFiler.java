@@ -15,7 +15,7 @@ public final class TicketFiler implements Handler {
     private final Path folder;
 
     public TicketFiler() {
-        this(Path.of(System.getenv().getOrDefault("TICKETS_DIR", "tickets")));
+        this(Path.of(System.getProperty("tickets.dir", "tickets")));
     }
 
     TicketFiler(Path folder) {

@@ -234,7 +234,8 @@ final class ImapConnection implements AutoCloseable {
     }
 
     private String describe(Exception error) {
-        if (error instanceof ProtocolException refusal && refusal.getResponse() instanceof Response answer) {
+        if (error instanceof ProtocolException refusal && refusal.getResponse() != null) {
+            Response answer = refusal.getResponse();
             return answer.isSynthetic()
                     ? describe(answer.getException())
                     : answer.toString().strip().replaceFirst("^\\S+ ", "");

@@ -138,8 +138,8 @@ final class ImapFolder implements Folder {
 
     private void fetchEach(String purpose, String uids, String items, BiConsumer<Long, FetchResponse> each) {
         connection().command(purpose, "UID FETCH " + uids + " (UID " + items + ")", null, answer -> {
-            if (answer instanceof FetchResponse fetched && fetched.getItem(UID.class) instanceof UID uid) {
-                each.accept(uid.uid, fetched);
+            if (answer instanceof FetchResponse fetched && fetched.getItem(UID.class) != null) {
+                each.accept(fetched.getItem(UID.class).uid, fetched);
             }
         });
     }

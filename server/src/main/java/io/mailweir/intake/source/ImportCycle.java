@@ -51,7 +51,7 @@ final class ImportCycle {
         tally.count(Statistics.Count.SIGN_INS, folder.connect() ? 1 : 0);
         Instant since = Scan.run(around, source, folder);
         int taken = 0;
-        for (List<Item> due; !(due = due(room(taken))).isEmpty(); ) {
+        for (List<Item> due = due(room(0)); !due.isEmpty(); due = due(room(taken))) {
             Instant start = around.clock().instant();
             int fetched;
             try (var batch = new Batch(around, source, tally, since, due, this::hasTime)) {

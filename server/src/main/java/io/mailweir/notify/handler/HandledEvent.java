@@ -9,6 +9,7 @@ import io.mailweir.core.mailstore.StoredMessage;
 import io.mailweir.process.pipeline.MessageReader;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -30,7 +31,8 @@ record HandledEvent(ObjectNode json, MessageReader messages) implements Event {
 
     @Override
     public Map<String, @Nullable Object> data() {
-        return Json.MAPPER.treeToValue(json.path("data"), new TypeReference<Map<String, @Nullable Object>>() {});
+        return new LinkedHashMap<>(
+                Json.MAPPER.treeToValue(json.path("data"), new TypeReference<Map<String, Object>>() {}));
     }
 
     @Override

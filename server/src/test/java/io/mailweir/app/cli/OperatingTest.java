@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
@@ -122,5 +123,25 @@ class OperatingTest extends ServiceTest {
         assertThat(mailweir("serve").failedWith(1))
                 .contains("refused", "store.url")
                 .doesNotContain("hunter2");
+    }
+
+    @Test
+    void showsTheQueueBansASenderAndReplaysAMail() throws IOException {
+        Application app = closing(new Application());
+        app.behaves(_ -> new CountDownLatch(1).await());
+        start("[[priority.rule]]\nsubject = 'urgent'\nlevel = 'red'\n" + app.toml("app") + "parallel = 1");
+        deliver(Mails.plain("hello"));
+        app.awaitCalls(1);
+        deliver(Mails.plain("urgent"));
+
+        assertThat(mailweir("message", "replay", "1", "app").succeeded()).contains("tells app of mail 1");
+        Eventually.holds(() -> assertThat(mailweir("queue").succeeded())
+                .containsPattern("urgent +red")
+                .containsPattern("2 +red +\\d+ +subscriber:app.*\\n1 +amber"));
+        assertThat(mailweir("queue", "reprioritize").succeeded()).startsWith("0 of 2");
+        assertThat(mailweir("sender", "ban", "writer@people.example").succeeded())
+                .containsPattern("banned +yes");
+        assertThat(mailweir("message", "replay", "1", "app").failedWith(1)).contains("banned");
+        assertThat(mailweir("sender", "ban", "*@people.example").failedWith(1)).contains("no pattern");
     }
 }

@@ -185,6 +185,10 @@ class ExtensionsTest extends ServiceTest {
         Files.writeString(jars.resolve("tickets.jar"), "half a download");
         assertThatThrownBy(() -> start("")).hasMessageContaining("cannot read").hasMessageContaining("tickets.jar");
         packExample(jars.resolve("tickets.jar"));
+        Path older = Files.copy(jars.resolve("tickets.jar"), jars.resolve("older.jar"));
+        assertThatThrownBy(() -> start("")).hasMessageContaining("is in both older.jar and tickets.jar");
+        Files.delete(older);
+        System.setProperty("tickets.dir", folder.resolve("tickets").toString());
         start("");
         String reply = send("Subject: Thanks; In-Reply-To: <1@app.example>");
         assertThat(message(reply).at("/facts/ticket").isNull()).isTrue();
@@ -196,6 +200,7 @@ class ExtensionsTest extends ServiceTest {
                 .contains("""
                         {"name":"ticket","value":1234,"error":null,"extension":"io.mailweir.example.Ticket","version":1,\
                         "reads":["fact:subject_ticket","fact:heading","message:default/1@app.example/subject_ticket"]}""");
+        Eventually.holds(() -> assertThat(folder.resolve("tickets/1234/2.txt")).exists());
     }
 
     private void packExample(Path jar) throws Exception {
@@ -211,6 +216,7 @@ class ExtensionsTest extends ServiceTest {
                 "-d",
                 classes,
                 sources + "Ticket.java",
+                sources + "TicketFiler.java",
                 sources + "SubjectTicket.java");
         run("jar", "-cf", jar.toString(), "-C", classes, ".", "-C", main + "resources", ".");
     }
