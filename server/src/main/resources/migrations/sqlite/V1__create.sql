@@ -277,8 +277,10 @@ CREATE TABLE retention_held (
 -- intake.source
 CREATE TABLE sources (
     name       TEXT PRIMARY KEY,
-    folder     TEXT NOT NULL,
+    url        TEXT NOT NULL,
+    account    TEXT NOT NULL,
     since      BIGINT,
+    scanned_at BIGINT,
     position   TEXT,
     statistics TEXT
 );

@@ -35,6 +35,7 @@ import io.mailweir.core.threads.Pool;
 import io.mailweir.intake.smtp.SmtpServer;
 import io.mailweir.intake.smtp.SmtpSettings;
 import io.mailweir.intake.source.MailSource;
+import io.mailweir.intake.source.SourceSettings;
 import io.mailweir.intake.source.Surroundings;
 import io.mailweir.notify.Subscription;
 import io.mailweir.process.bounce.AddressBook;
@@ -131,10 +132,13 @@ public final class Service implements AutoCloseable {
                 Stream.concat(jars.handlers().stream(), addedHandlers.stream()).toList();
         List<Subscription> subscriptions = own(new Subscribers(config, handlers, database, events, messages, clock))
                 .start();
-        LOG.info(
-                "facts, by version: {}; subscribers: {}",
-                extensions.versions(),
-                subscriptions.stream().map(each -> each.terms().name()).toList());
+
+        if (!handlers.isEmpty() || !extensions.versions().keySet().stream().allMatch(Extensions::isBuiltIn)) {
+            LOG.info(
+                    "facts, by version: {}; handlers: {}",
+                    extensions.versions(),
+                    handlers.stream().map(Handler::name).toList());
+        }
         var callbacks = new Callbacks(
                 subscriptions.stream().map(each -> each.terms().queue()).toList());
 
@@ -147,7 +151,11 @@ public final class Service implements AutoCloseable {
         own(new Deriver(database, clock, inbox, log, computing, processors)).start();
         own(bodies.sweeper()).start();
         Segments segments = own(new Segments(database, clock, inbox, evaluator)).start();
-        own(new Retention(config.retention(), database, bodies, callbacks, clock))
+        List<String> followers = config.sources().stream()
+                .filter(source -> !source.readOnly())
+                .map(SourceSettings::answersCursor)
+                .toList();
+        own(new Retention(config.retention(), database, bodies, callbacks, followers, clock))
                 .start();
         var surroundings = new Surroundings(database, acceptance, callbacks, clock);
         List<MailSource> sources = config.sources().stream()

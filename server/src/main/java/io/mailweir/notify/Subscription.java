@@ -102,7 +102,7 @@ public final class Subscription implements AutoCloseable {
     private ObjectNode eventOf(Job job) {
         return job.key().startsWith(REPLAY)
                 ? events.replay(requireNonNull(job.cause()), job.id(), job.createdAt())
-                : events.show(Long.parseLong(job.payload()));
+                : events.show(Long.parseLong(job.payload())).orElseThrow();
     }
 
     private boolean feed() {

@@ -44,6 +44,7 @@ public abstract class StoreTest {
         environment.put("MAILWEIR_HTTP_LISTEN", "127.0.0.1:0");
         environment.put("MAILWEIR_LMTP_LISTEN", "127.0.0.1:0");
         environment.put("MAILWEIR_HTTP_ADMIN_TOKEN", Http.ADMIN_TOKEN);
+        environment.put("MAILWEIR_RETENTION_EVENTS", "forever"); // tests move the clock by months
         if (store == Store.POSTGRESQL) {
             environment.put("MAILWEIR_STORE_URL", PostgresServer.newDatabase());
         }

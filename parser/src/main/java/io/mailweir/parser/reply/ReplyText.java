@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What the author of a mail newly wrote. Safe to call from any number of threads. */
 public final class ReplyText {
+    /** A longer text is a log or a dump, and not worth the time and memory of taking it apart. */
+    private static final int MAX_TEXT_BYTES = 2 << 20;
+
     private ReplyText() {}
 
     /** Null if the mail has neither text nor HTML. */
@@ -14,6 +17,9 @@ public final class ReplyText {
         List<Part> texts = message.parts().stream()
                 .filter(part -> part.type().equals("text/plain") && !part.isAttachment())
                 .toList();
+        if (texts.stream().mapToLong(Part::size).sum() > MAX_TEXT_BYTES) {
+            return message.body("text/plain");
+        }
         List<Line> lines = PlainLines.of(texts);
         if (lines.stream().allMatch(Line::isBlank)) {
             String html = message.body("text/html");

@@ -27,14 +27,15 @@ public final class EventRoutes {
         long after = number(requireNonNullElse(
                 call.query("cursor"), requireNonNullElse(call.query("after"), String.valueOf(expired))));
         if (after < expired) {
-            throw new Problem(410, "the events after that point have expired; start again without `after`");
+            throw expired();
         }
         if (after > last) {
             throw gone();
         }
         long end = Math.min(last, after + call.limit());
         call.answerList(
-                LongStream.rangeClosed(after + 1, end).mapToObj(events::show),
+                LongStream.rangeClosed(after + 1, end)
+                        .mapToObj(number -> events.show(number).orElseThrow(EventRoutes::expired)),
                 end < last ? events.log().id(end) : null);
     }
 
@@ -47,5 +48,9 @@ public final class EventRoutes {
 
     private static Problem gone() {
         return new Problem(410, "that point is not in this store's log; start again without `after`");
+    }
+
+    private static Problem expired() {
+        return new Problem(410, "the events after that point have expired; start again without `after`");
     }
 }

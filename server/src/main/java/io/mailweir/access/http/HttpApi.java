@@ -53,6 +53,7 @@ public final class HttpApi implements AutoCloseable {
     private final Tokens tokens;
     private final Javalin server;
     private final Set<EndPoint> busy = ConcurrentHashMap.newKeySet();
+    private volatile boolean closing;
 
     public HttpApi(Binding binding, Tokens tokens, List<Route> routes) {
         this.tokens = tokens;
@@ -122,6 +123,9 @@ public final class HttpApi implements AutoCloseable {
             route.handler().handle(call);
         } finally {
             busy.remove(connection);
+            if (closing) {
+                connection.setIdleTimeout(LAST_MOMENT.toMillis());
+            }
         }
     }
 
@@ -180,6 +184,7 @@ public final class HttpApi implements AutoCloseable {
     /** Lets running requests finish, also an upload that pauses. Other connections get a moment. */
     @Override
     public void close() {
+        closing = true;
         for (Connector connector : server.jettyServer().server().getConnectors()) {
             connector.getConnectedEndPoints().stream()
                     .filter(connection -> !busy.contains(connection))

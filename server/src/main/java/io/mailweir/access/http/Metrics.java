@@ -64,6 +64,7 @@ final class Metrics {
         gauge("source_forecast_seconds", "How long the next mail is expected to take", source.forecastSeconds(), tags);
         gauge("source_waiting", "Mail that was found and not fetched yet", source.waiting(), tags);
         gauge("source_unfinished", "Mail that is stored and not moved yet", source.unfinished(), tags);
+        gauge("source_passed", "Mail that was read before our time", source.passed(), tags);
         gauge("source_stuck", "Mail that cannot be fetched", source.stuck(), tags);
         gauge(
                 "source_next_cycle_timestamp_seconds",

@@ -1,6 +1,9 @@
 package io.mailweir.access.http;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** An answer other than success. Its message is the problem's {@code detail}. */
 final class Problem extends RuntimeException {
@@ -17,6 +20,10 @@ final class Problem extends RuntimeException {
 
     static Supplier<Problem> notFound(String thing) {
         return () -> new Problem(404, "there is no such " + thing);
+    }
+
+    static Supplier<Problem> notAmong(String things, Stream<String> names) {
+        return () -> new Problem(404, "that is not one of the " + things + ": " + names.collect(joining(", ")));
     }
 
     int status() {

@@ -72,7 +72,9 @@ public final class QueueRoutes {
         Subscription subscription = subscriptions.stream()
                 .filter(each -> each.terms().name().equals(name))
                 .findFirst()
-                .orElseThrow(Problem.notFound("subscriber"));
+                .orElseThrow(Problem.notAmong(
+                        "subscribers",
+                        subscriptions.stream().map(each -> each.terms().name())));
         if (messages.isFromBannedSender(message)) {
             throw new Problem(409, "its sender is banned; `mailweir sender ban --no` lifts that");
         }

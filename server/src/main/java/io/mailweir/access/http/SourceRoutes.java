@@ -66,6 +66,8 @@ public final class SourceRoutes {
         return sources.stream()
                 .filter(source -> source.settings().name().equals(name))
                 .findFirst()
-                .orElseThrow(Problem.notFound("source"));
+                .orElseThrow(Problem.notAmong(
+                        "sources",
+                        sources.stream().map(source -> source.settings().name())));
     }
 }

@@ -30,4 +30,8 @@ abstract class ConfiguredCommand implements Callable<Integer> {
     final Config config() {
         return ConfigFile.load(file, terminal.environment());
     }
+
+    final Config clientConfig() {
+        return ConfigFile.loadForClient(file, terminal.environment());
+    }
 }

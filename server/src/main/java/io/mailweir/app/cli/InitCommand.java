@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.mailweir.app.config.ConfigFile;
 import io.mailweir.core.Failure;
 import io.mailweir.core.Secrets;
+import io.mailweir.process.retention.Limits;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,6 +30,11 @@ final class InitCommand extends ConfiguredCommand {
                     "cannot write " + file + ": " + Failure.describe(e) + "; name another file with --config", e);
         }
         terminal.line("Wrote " + file + ". Edit it, try it with `mailweir check`, then run `mailweir serve`.");
+        terminal.line(
+                "Unless its [retention] says otherwise, attachments are removed after %d days, and automatic mail after %d."
+                        .formatted(
+                                requireNonNull(Limits.DEFAULT.attachments()).toDays(),
+                                requireNonNull(Limits.DEFAULT.automatic()).toDays()));
         return 0;
     }
 }

@@ -51,7 +51,7 @@ abstract class RemoteCommand extends ConfiguredCommand {
         try (var api = new ApiClient(
                 service.uri(),
                 given(token, "MAILWEIR_TOKEN")
-                        .orElseGet(() -> config().adminToken().read()))) {
+                        .orElseGet(() -> clientConfig().adminToken().read()))) {
             return exchange.with(api);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -134,7 +134,7 @@ abstract class RemoteCommand extends ConfiguredCommand {
         try {
             return Url.parse(
                     given(url, "MAILWEIR_URL")
-                            .orElseGet(() -> "http://" + config().http().local()),
+                            .orElseGet(() -> "http://" + clientConfig().http().local()),
                     "http",
                     "https");
         } catch (IllegalArgumentException e) {

@@ -12,10 +12,12 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.dataformat.toml.TomlMapper;
 
 /** Finds the configuration and reads its TOML. */
@@ -33,11 +35,20 @@ public final class ConfigFile {
 
     /** Reads the file that {@link #locate} names. Only one that nobody asked for may be missing. */
     public static Config load(@Nullable Path given, Map<String, String> environment) {
+        return load(given, environment, List.of());
+    }
+
+    /** For reaching a service, which goes on running while its {@code [priority]} is wrong. */
+    public static Config loadForClient(@Nullable Path given, Map<String, String> environment) {
+        return load(given, environment, List.of("priority"));
+    }
+
+    private static Config load(@Nullable Path given, Map<String, String> environment, List<String> ignored) {
         Path file = locate(given, environment);
         if (given == null && file.equals(DEFAULT) && !Files.exists(file)) {
             return parse("", file, environment);
         }
-        return parse(read(file), file, environment);
+        return parse(read(file), file, environment, ignored);
     }
 
     static String read(Path file) {
@@ -55,6 +66,10 @@ public final class ConfigFile {
 
     /** Reads TOML as if it stood in {@code file}. */
     public static Config parse(String toml, Path file, Map<String, String> environment) {
+        return parse(toml, file, environment, List.of());
+    }
+
+    private static Config parse(String toml, Path file, Map<String, String> environment, List<String> ignored) {
         JsonNode tree;
         try {
             tree = TomlMapper.shared()
@@ -65,6 +80,7 @@ public final class ConfigFile {
             throw new ConfigException(file + line + ": not valid TOML (" + e.getOriginalMessage()
                     + "); save it as UTF-8, with texts and durations in quotes");
         }
+        ((ObjectNode) tree).remove(ignored);
         Path folder = requireNonNull(file.toAbsolutePath().getParent());
         return Settings.read(
                 new Section.Source(file.toString(), folder, environment), tree, new Rereading(file, environment, toml));

@@ -48,10 +48,9 @@ final class PrioritySection {
 
     private static PriorityRule rule(Section section, Mailboxes mailboxes) {
         return new PriorityRule(
-                section.list("mailbox", mailboxes::requireName).orElse(List.of()),
-                section.list("sender", text -> Values.addressPattern(text).text())
-                        .orElse(List.of()),
-                section.list("subject", text -> text).orElse(List.of()),
+                section.filter("mailbox", mailboxes::requireName),
+                section.filter("sender", text -> Values.addressPattern(text).text()),
+                section.filter("subject", text -> text),
                 section.required("level", text -> Term.of(PriorityRule.Effect.class, text)));
     }
 }

@@ -128,6 +128,15 @@ final class Section {
         return Optional.of(texts.map(text -> read(key, text, reader)).toList());
     }
 
+    /** A list that narrows something down, and asks nothing when it is left out. An empty one would be ambiguous. */
+    <T> List<T> filter(String key, Function<String, T> reader) {
+        Optional<List<T>> values = list(key, reader);
+        if (values.filter(List::isEmpty).isPresent()) {
+            throw wrong(key, "the list is empty; name something, or leave the key out to mean all");
+        }
+        return values.orElse(List.of());
+    }
+
     /** Makes a path absolute. In the file it is relative to the file, and in the environment to the working folder. */
     Path resolve(String key, Path path) {
         Path expanded = path.startsWith("~")

@@ -56,7 +56,7 @@ final class SubscriberSections {
         return new Terms(
                 section.required("name", Values::name),
                 section.list("events", Terms::eventPattern).orElse(events),
-                section.list("mailboxes", mailboxes::requireName).orElse(List.of()),
+                section.filter("mailboxes", mailboxes::requireName),
                 section.get("timeout", Values::positiveDuration).orElse(timeout),
                 new JobWorker.Policy(
                         section.get("parallel", Values.number(1, 64)).orElse(parallel),

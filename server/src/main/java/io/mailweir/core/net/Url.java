@@ -45,7 +45,9 @@ public record Url(URI uri, @Nullable String user, @Nullable String password) {
             String[] credentials = authority.substring(0, at).split(":", 2);
             return new Url(bare, decode(credentials[0]), credentials.length == 2 ? decode(credentials[1]) : null);
         } catch (URISyntaxException _) {
-            throw new IllegalArgumentException(expected + ", with special characters percent-encoded");
+            throw new IllegalArgumentException(
+                    expected
+                            + ", with special characters percent-encoded in its user, password and path: % as %25, a space as %20");
         }
     }
 

@@ -243,6 +243,9 @@ final class ImapConnection implements AutoCloseable {
         if (ExceptionUtils.indexOfType(error, SocketTimeoutException.class) >= 0) {
             return "no answer within " + location.timeout().toMillis() + " ms";
         }
+        if (Failure.describe(error).contains("unrecognized SSL message")) {
+            return "it does not begin with TLS; use imap://, or the port 993";
+        }
         boolean untrusted = ExceptionUtils.indexOfType(error, CertificateException.class) >= 0;
         return untrusted
                 ? "its certificate is not trusted (" + Failure.describe(error)

@@ -70,6 +70,11 @@ public record ImapLocation(
                 + folder;
     }
 
+    @Override
+    public String account() {
+        return user + "/" + folder;
+    }
+
     String server() {
         return host + ":" + port;
     }

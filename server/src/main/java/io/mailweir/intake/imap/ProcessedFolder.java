@@ -29,7 +29,8 @@ record ProcessedFolder(ImapConnection connection, String name) {
         connection.run(
                 "list its folders",
                 wire -> folders.addAll(List.of(requireNonNullElse(wire.list("", "*"), new ListInfo[0]))));
-        String full = inOurNamespace(connection, wanted);
+        char separator = folders.isEmpty() || folders.getFirst().separator == 0 ? '/' : folders.getFirst().separator;
+        String full = inOurNamespace(connection, wanted.replace('/', separator));
         String name = Stream.concat(
                         folders.stream()
                                 .filter(folder -> wanted.equalsIgnoreCase("Trash")

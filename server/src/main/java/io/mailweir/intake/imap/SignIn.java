@@ -35,6 +35,9 @@ final class SignIn {
             });
             return;
         }
+        if (!connection.has("AUTH=XOAUTH2")) {
+            throw new Failure(location.server() + " does not offer XOAUTH2; use a password");
+        }
         AccessTokens source = requireNonNull(tokens);
         boolean wasKept = source.hasOne();
         try {

@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.ClosedWatchServiceException;
 import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.nio.file.StandardWatchEventKinds;
 import java.nio.file.WatchKey;
@@ -27,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.stream.Gatherers;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
@@ -92,16 +92,25 @@ final class Maildir implements Folder {
     private void scanFolder(String folder, Survey survey) throws IOException {
         try (Stream<String> places = places(folder)) {
             places.gather(Gatherers.windowFixed(PAGE)).forEach(page -> {
-                Set<String> unknown =
-                        survey.unknown(page.stream().map(Maildir::key).toList());
+                Map<String, Ref> known =
+                        survey.known(page.stream().map(Maildir::key).toList());
                 page.stream()
-                        .filter(place -> unknown.contains(key(place)))
+                        .filter(place -> isNews(place, known.get(key(place))))
                         .forEach(place -> describe(place).ifPresent(survey::add));
             });
         }
     }
 
+    /** A name that has left {@code new} and is back is a mail that was marked as unread, or else another mail. */
+    private static boolean isNews(String place, @Nullable Ref known) {
+        return known == null || (place.startsWith("new/") && known.place().startsWith("cur/"));
+    }
+
     private Optional<Found> describe(String place) {
+        if (isUnspellable(place)) {
+            return Optional.of(new Found(
+                    new Ref(key(place), place, 0), clock.instant(), flags(place).contains("S")));
+        }
         try {
             BasicFileAttributes file = Files.readAttributes(root.resolve(place), BasicFileAttributes.class);
             boolean seen = flags(place).contains("S") || flags(place).contains("T");
@@ -111,7 +120,7 @@ final class Maildir implements Folder {
                             file.lastModifiedTime().toInstant(),
                             seen))
                     : Optional.empty();
-        } catch (IOException | InvalidPathException e) {
+        } catch (IOException e) {
             LOG.debug("{} is left to the next scan: {}", root, e.toString());
             return Optional.empty();
         }
@@ -126,7 +135,12 @@ final class Maildir implements Folder {
     public void fetch(List<Ref> mails, Receiver receiver) {
         for (Ref mail : locate(mails)) {
             if (receiver.wantsMore()) {
-                receiver.take(mail, () -> Files.newInputStream(root.resolve(mail.place())));
+                receiver.take(mail, () -> {
+                    if (isUnspellable(mail.place())) {
+                        throw new IOException("its name is not UTF-8; rename it");
+                    }
+                    return Files.newInputStream(root.resolve(mail.place()));
+                });
             }
         }
     }
@@ -141,8 +155,10 @@ final class Maildir implements Folder {
 
     @Override
     public List<Ref> flag(List<Ref> mails, Flag flag) {
+        if (!FOLDERS.stream().map(root::resolve).allMatch(Files::isWritable)) {
+            throw new Failure("cannot mark mail in " + root + "; let this user write there, or set read_only");
+        }
         List<Ref> renamed = new ArrayList<>();
-        IOException refusal = null;
         for (Ref mail : locate(mails)) {
             String flags = (flags(mail.place()) + (flag == Flag.SEEN ? "S" : "R"))
                     .chars()
@@ -150,19 +166,16 @@ final class Maildir implements Folder {
                     .sorted()
                     .mapToObj(Character::toString)
                     .collect(joining());
-            Ref next = mail.at("cur/" + mail.key() + FLAGS + flags);
-            try {
-                Files.move(root.resolve(mail.place()), root.resolve(next.place()));
-                renamed.add(next);
-            } catch (IOException e) {
-                refusal = e;
+            String place = "cur/" + mail.key() + FLAGS + flags;
+            if (!place.equals(mail.place()) && Files.exists(root.resolve(place))) { // an earlier mail has had this name
+                place = "cur/" + UUID.randomUUID() + FLAGS + flags;
             }
-        }
-        if (refusal != null) {
-            throw new Failure(
-                    "cannot mark a mail in " + root + ": " + Failure.describe(refusal)
-                            + "; let this user write there, or set read_only",
-                    refusal);
+            try {
+                Files.move(root.resolve(mail.place()), root.resolve(place));
+                renamed.add(mail.at(place));
+            } catch (IOException e) {
+                LOG.warn("a mail is stored, but cannot be marked: {}", Failure.describe(e));
+            }
         }
         return renamed;
     }
@@ -176,7 +189,9 @@ final class Maildir implements Folder {
     private List<Ref> locate(List<Ref> mails) {
         Map<String, Ref> lost = new HashMap<>();
         Map<String, Ref> found = new LinkedHashMap<>();
-        mails.forEach(mail -> (Files.notExists(root.resolve(mail.place())) ? lost : found).put(mail.key(), mail));
+        mails.forEach(
+                mail -> (isUnspellable(mail.place()) || Files.notExists(root.resolve(mail.place())) ? lost : found)
+                        .put(mail.key(), mail));
         for (String folder : lost.isEmpty() ? List.<String>of() : FOLDERS) {
             try (Stream<String> places = places(folder)) {
                 places.filter(place -> lost.containsKey(key(place)))
@@ -195,6 +210,10 @@ final class Maildir implements Folder {
                 .map(file -> String.valueOf(file.getFileName()))
                 .filter(name -> !name.startsWith("."))
                 .map(name -> folder + "/" + name);
+    }
+
+    private static boolean isUnspellable(String place) {
+        return place.contains("\uFFFD");
     }
 
     private static String key(String place) {

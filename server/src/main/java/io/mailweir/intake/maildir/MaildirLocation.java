@@ -16,6 +16,11 @@ public record MaildirLocation(Path path) implements Location {
     }
 
     @Override
+    public String account() {
+        return url();
+    }
+
+    @Override
     public Trace trace() {
         return new Trace("maildir", null, null, null);
     }

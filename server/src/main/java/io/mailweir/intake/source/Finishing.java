@@ -57,7 +57,7 @@ final class Finishing {
     }
 
     private void markAnswered(BooleanSupplier hasTime) {
-        String cursor = SourceRow.answersCursor(source);
+        String cursor = source.answersCursor();
         do {
             long position = around.database().read(tx -> Cursors.position(tx, cursor));
             Answers answers = around.database().read(tx -> Answers.after(tx, position));

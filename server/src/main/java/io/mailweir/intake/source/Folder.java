@@ -4,6 +4,7 @@ import io.mailweir.core.Failure;
 import io.mailweir.parser.MailFiles;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -36,9 +37,10 @@ public interface Folder extends AutoCloseable {
     interface Survey {
         void begin(Look look);
 
-        /** Those of the keys that it has not been given before. */
-        Set<String> unknown(List<String> keys);
+        /** The mail that it has been given before under these keys, as it was last seen. */
+        Map<String, Ref> known(List<String> keys);
 
+        /** Takes a new mail, or another one under an old key. */
         void add(Found mail);
     }
 

@@ -28,6 +28,8 @@ record Item(
         STORED,
         /** It is marked as seen, and waits for its callbacks before it is moved. */
         MARKED,
+        /** It was unfinished when the source got another server. The next scan looks for it there. */
+        STRANDED,
         DONE
     }
 

@@ -14,12 +14,14 @@ import org.jspecify.annotations.Nullable;
 record Items(String source) {
     private static final String SELECT = "SELECT * FROM source_items WHERE source = ? AND ";
 
-    /** One that is there already stays as it is. */
+    /** One that is there already starts again, but keeps its place in the order and its failures. */
     int add(Transaction tx, List<Item> items) {
         tx.updateEach(
                 """
                 INSERT INTO source_items (source, item_key, place, state, size, arrived_at, rank)
-                VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING
+                VALUES (?, ?, ?, ?, ?, ?, ?)
+                ON CONFLICT (source, item_key) DO UPDATE SET place = excluded.place, state = excluded.state,
+                    size = excluded.size, arrived_at = excluded.arrived_at, message_id = NULL
                 """,
                 items,
                 item -> Transaction.values(
@@ -59,6 +61,17 @@ record Items(String source) {
                 key -> Transaction.values(source, key));
     }
 
+    /** Forgets every key, and keeps only what it takes to find the unfinished mail again. */
+    void strand(Transaction tx) {
+        tx.update(
+                "DELETE FROM source_items WHERE source = ? AND state NOT IN ('stored', 'marked', 'stranded')", source);
+        tx.update("UPDATE source_items SET state = 'stranded', item_key = ' ' || item_key WHERE source = ?", source);
+    }
+
+    void renameTo(Transaction tx, String name) {
+        tx.update("UPDATE source_items SET source = ? WHERE source = ?", name, source);
+    }
+
     /** Removes those that were not fetched. */
     int removeUnfetched(Transaction tx) {
         return tx.update("DELETE FROM source_items WHERE source = ? AND message_id IS NULL", source);
@@ -68,12 +81,8 @@ record Items(String source) {
         tx.update("DELETE FROM source_items WHERE source = ?", source);
     }
 
-    List<String> known(Transaction tx, List<String> keys) {
-        return tx.listIn(
-                "SELECT item_key FROM source_items WHERE source = ? AND item_key IN (?)",
-                row -> row.text("item_key"),
-                keys,
-                source);
+    List<Item> known(Transaction tx, List<String> keys) {
+        return tx.listIn(SELECT + "item_key IN (?)", Items::item, keys, source);
     }
 
     /** The first ones of a state that need not wait after a failure. */
@@ -109,7 +118,7 @@ record Items(String source) {
                         row -> Map.entry(row.text("source"), item(row)),
                         messageIds)
                 .stream()
-                .filter(row -> row.getKey().equals(source))
+                .filter(row -> row.getKey().equals(source) && row.getValue().state() != Item.State.STRANDED)
                 .map(Map.Entry::getValue)
                 .toList();
     }
@@ -117,7 +126,7 @@ record Items(String source) {
     /** The sizes of the mail that is stored and not yet finished. */
     Set<Long> unfinishedSizes(Transaction tx) {
         return Set.copyOf(tx.list(
-                "SELECT DISTINCT size FROM source_items WHERE source = ? AND state IN ('stored', 'marked')",
+                "SELECT DISTINCT size FROM source_items WHERE source = ? AND state IN ('stored', 'marked', 'stranded')",
                 row -> row.number("size"),
                 source));
     }

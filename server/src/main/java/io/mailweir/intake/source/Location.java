@@ -8,8 +8,11 @@ import java.time.Duration;
 
 /** A kind of folder, with all that it takes to reach one. Its text holds no secret. */
 public interface Location {
-    /** A URL without password. What is known about a folder is forgotten when this changes. */
+    /** A URL without password. */
     String url();
+
+    /** What stays the same when the folder is reached by another way, or moves to another server. */
+    String account();
 
     /** How its mail has reached us. */
     Trace trace();

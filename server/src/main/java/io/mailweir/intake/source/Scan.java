@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Gives each mail that a folder finds its row, and so decides which is new and which was read before our time. */
 final class Scan implements Folder.Survey {
@@ -18,47 +20,53 @@ final class Scan implements Folder.Survey {
 
     private final Surroundings around;
     private final Items items;
-    private final Instant since;
+    private final SourceRow row;
+    private Instant since;
     private final List<Item> page = new ArrayList<>();
     private Folder.Look look = Folder.Look.LATER;
     private Set<Long> unfinishedSizes = Set.of();
 
-    private Scan(Surroundings around, Items items, Instant since) {
+    private Scan(Surroundings around, Items items, SourceRow row) {
+        this.row = row;
         this.around = around;
         this.items = items;
-        this.since = since;
+        this.since = requireNonNullElse(row.since(), around.clock().instant());
     }
 
-    /** Returns when the source first connected. */
+    /** Returns the time before which read mail is not ours. */
     static Instant run(Surroundings around, SourceSettings source, Folder folder) {
         SourceRow row = around.database().read(tx -> SourceRow.read(tx, source));
-        var scan = new Scan(
-                around,
-                new Items(source.name()),
-                requireNonNullElse(row.since(), around.clock().instant()));
+        var scan = new Scan(around, new Items(source.name()), row);
         String position = folder.scan(row.position(), scan);
         if (!scan.page.isEmpty() || !position.equals(row.position())) {
             around.database()
                     .writeShared(tx -> scan.items.add(tx, scan.page)
-                            + SourceRow.savePosition(tx, source.name(), scan.since, position));
+                            + SourceRow.savePosition(
+                                    tx,
+                                    source.name(),
+                                    scan.since,
+                                    around.clock().instant(),
+                                    position));
         }
         return scan.since;
     }
 
     @Override
     public void begin(Folder.Look which) {
-        look = which;
+        look = which == Folder.Look.FIRST && row.since() != null ? Folder.Look.RENUMBERED : which;
         if (look == Folder.Look.RENUMBERED) {
+            // What had arrived by the last scan was dealt with then, even if a new server has changed its bytes.
+            since = Collections.max(
+                    List.of(since, requireNonNullElse(row.scannedAt(), since).minus(LEEWAY)));
             around.database().write(items::removeUnfetched);
             unfinishedSizes = around.database().read(items::unfinishedSizes);
         }
     }
 
     @Override
-    public Set<String> unknown(List<String> keys) {
-        Set<String> unknown = new HashSet<>(keys);
-        around.database().read(tx -> items.known(tx, keys)).forEach(unknown::remove);
-        return unknown;
+    public Map<String, Folder.Ref> known(List<String> keys) {
+        return around.database().read(tx -> items.known(tx, keys)).stream()
+                .collect(Collectors.toMap(Item::key, Item::ref));
     }
 
     @Override

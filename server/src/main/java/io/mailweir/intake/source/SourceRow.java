@@ -5,54 +5,93 @@ import io.mailweir.core.db.Cursors;
 import io.mailweir.core.db.Transaction;
 import io.mailweir.core.events.EventLog;
 import java.time.Instant;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * What the store knows of a source itself.
  *
- * @param since when it first connected
+ * @param since mail that was read and had arrived before this is not ours
+ * @param scannedAt when a scan last got further
  * @param position how far its folder has been scanned
  */
 record SourceRow(
-        String folder, @Nullable Instant since, @Nullable String position, Statistics statistics) {
+        String url,
+        String account,
+        @Nullable Instant since,
+        @Nullable Instant scannedAt,
+        @Nullable String position,
+        Statistics statistics) {
+    private static final Logger LOG = LoggerFactory.getLogger(SourceRow.class);
+
     /** The statistics start again when a setting has changed. */
     static SourceRow read(Transaction tx, SourceSettings source) {
+        Statistics fresh = Statistics.fresh(source);
         return tx.first(
                         "SELECT * FROM sources WHERE name = ?",
-                        row -> {
-                            String json = row.textOrNull("statistics");
-                            Statistics saved = json == null ? null : Json.read(json, Statistics.class);
-                            boolean holds = saved != null && saved.settings().equals(source.fingerprint());
-                            return new SourceRow(
-                                    row.text("folder"),
-                                    row.timeOrNull("since"),
-                                    row.textOrNull("position"),
-                                    saved != null && holds ? saved : Statistics.fresh(source));
-                        },
+                        row -> new SourceRow(
+                                row.text("url"),
+                                row.text("account"),
+                                row.timeOrNull("since"),
+                                row.timeOrNull("scanned_at"),
+                                row.textOrNull("position"),
+                                Optional.ofNullable(row.textOrNull("statistics"))
+                                        .map(json -> Json.read(json, Statistics.class))
+                                        .filter(saved -> saved.settings().equals(fresh.settings()))
+                                        .orElse(fresh)),
                         source.name())
-                .orElseGet(() -> new SourceRow("", null, null, Statistics.fresh(source)));
+                .orElseGet(() -> new SourceRow("", "", null, null, null, fresh));
     }
 
-    /** Makes the row. A source that has been pointed at another folder starts again. */
+    /** Makes the row, or fits it to settings that have changed. */
     static SourceRow open(Transaction tx, SourceSettings source, Instant now) {
-        new Items(source.name()).retryFailing(tx, now); // the restart may have been the cure
         String url = source.location().url();
-        if (!read(tx, source).folder().equals(url)) {
-            new Items(source.name()).removeAll(tx);
+        var items = new Items(source.name());
+        SourceRow row = read(tx, source);
+        if (!row.url().equals(url) && row.account().equals(source.location().account())) {
+            LOG.info("source {} has another server than {}, and looks for its mail there", source.name(), row.url());
+            items.strand(tx);
+            Cursors.create(tx, source.answersCursor(), EventLog.lastNumber(tx));
+            tx.update("UPDATE sources SET url = ?, position = NULL WHERE name = ?", url, source.name());
+        } else if (!row.url().equals(url)) {
+            if (!row.url().isEmpty()) {
+                LOG.info("source {} forgets {}, and leaves its mail as it is", source.name(), row.url());
+            }
+            items.removeAll(tx);
             tx.update("DELETE FROM sources WHERE name = ?", source.name());
-            tx.update("INSERT INTO sources (name, folder) VALUES (?, ?)", source.name(), url);
-            Cursors.create(tx, answersCursor(source), EventLog.lastNumber(tx));
+            create(tx, source);
         }
+        items.retryFailing(tx, now); // the restart may have been the cure
         return read(tx, source);
     }
 
-    /** How far the event log has been searched for mail that was answered. */
-    static String answersCursor(SourceSettings source) {
-        return "source:" + source.name();
+    /** A source that had the same URL was this one under another name. */
+    private static void create(Transaction tx, SourceSettings source) {
+        Location location = source.location();
+        Optional<String> former =
+                tx.first("SELECT name FROM sources WHERE url = ?", row -> row.text("name"), location.url());
+        if (former.isPresent()) {
+            tx.update("UPDATE sources SET name = ? WHERE name = ?", source.name(), former.get());
+            new Items(former.get()).renameTo(tx, source.name());
+        } else {
+            tx.update(
+                    "INSERT INTO sources (name, url, account) VALUES (?, ?, ?)",
+                    source.name(),
+                    location.url(),
+                    location.account());
+        }
+        Cursors.create(tx, source.answersCursor(), EventLog.lastNumber(tx));
     }
 
-    static int savePosition(Transaction tx, String name, Instant since, String position) {
-        return tx.update("UPDATE sources SET since = ?, position = ? WHERE name = ?", since, position, name);
+    static int savePosition(Transaction tx, String name, Instant since, Instant now, String position) {
+        return tx.update(
+                "UPDATE sources SET since = ?, scanned_at = ?, position = ? WHERE name = ?",
+                since,
+                now,
+                position,
+                name);
     }
 
     static int saveStatistics(Transaction tx, String name, Statistics statistics) {

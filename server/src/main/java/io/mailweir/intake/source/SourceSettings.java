@@ -15,6 +15,11 @@ import org.jspecify.annotations.Nullable;
  */
 public record SourceSettings(
         String name, Location location, @Nullable String mailbox, Duration every, boolean backfill, boolean readOnly) {
+    /** How far the event log has been searched for mail that was answered. */
+    public String answersCursor() {
+        return "answers:" + location.url();
+    }
+
     /** Differs when any setting does, a secret apart. */
     String fingerprint() {
         return HexFormat.of().formatHex(Secrets.sha256().digest(toString().getBytes(UTF_8)));

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonAnyGetter;
 import io.mailweir.core.db.Transaction;
 import java.time.Instant;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param waiting the mail that was found and not fetched yet
  * @param unfinished the mail that is stored, and not yet marked and moved
  * @param stuck the waiting mail that has failed to be fetched
+ * @param passed the mail that was read before our time, and is left alone
  */
 public record SourceStatus(
         String name,
@@ -32,6 +34,7 @@ public record SourceStatus(
         long waiting,
         long unfinished,
         long stuck,
+        long passed,
         @Nullable String lastError,
         @Nullable Instant lastErrorAt) {
     /** A mail that cannot be fetched. */
@@ -72,6 +75,7 @@ public record SourceStatus(
                 items.count(tx, ImportCycle.toFetch(source)),
                 items.count(tx, ImportCycle.UNFINISHED),
                 items.countFailing(tx),
+                source.backfill() ? 0 : items.count(tx, List.of(Item.State.PASSED)),
                 statistics.lastError(),
                 statistics.lastErrorAt());
     }

@@ -8,6 +8,7 @@ import io.mailweir.process.bounce.Scoring;
 import io.mailweir.process.conversation.Threading;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Gives events the form in which they are listed and sent. */
@@ -46,9 +47,13 @@ public final class EventReader {
         return database.read(EventLog::expired);
     }
 
-    /** An event that is in the log. */
-    public ObjectNode show(long number) {
-        Event event = database.read(tx -> EventLog.find(tx, number)).orElseThrow();
+    /** Empty once it has expired. */
+    public Optional<ObjectNode> show(long number) {
+        return database.read(tx -> EventLog.find(tx, number)).map(this::show);
+    }
+
+    private ObjectNode show(Event event) {
+        long number = event.number();
         ObjectNode data = Json.read(event.data(), ObjectNode.class);
         if (event.type().startsWith("message.")) {
             data.setAll(messages.content(data.path("id").asLong(), MAX_TEXT_CHARS));

@@ -36,7 +36,7 @@ public final class Stubs {
         this.bodies = bodies;
     }
 
-    public static List<Candidate> candidates(Transaction tx, List<Long> ids) {
+    public List<Candidate> candidates(Transaction tx, List<Long> ids) {
         Map<Long, List<Delivery>> deliveries = Messages.deliveries(tx, ids);
         return FactTable.findAll(tx, ids).stream()
                 .map(state -> {
@@ -45,8 +45,8 @@ public final class Stubs {
                             state.message(),
                             facts == null ? null : facts.verdict(),
                             facts != null
-                                    && (facts.heading().automatic()
-                                            || facts.verdict().kind() != Kind.MESSAGE),
+                                    && (facts.verdict().kind() != Kind.MESSAGE
+                                            || (facts.heading().automatic() && saysItIsAutomatic(tx, state.message()))),
                             deliveries.getOrDefault(state.message().id(), List.of()).stream()
                                     .allMatch(Delivery::past));
                 })
@@ -68,6 +68,13 @@ public final class Stubs {
             draft.write(json, 0, json.length);
             return database.write(tx -> Messages.replaceBody(tx, message, draft, kept));
         }
+    }
+
+    /** A sender named no-reply is not enough, since contact forms send what people write from there. */
+    private boolean saysItIsAutomatic(Transaction tx, StoredMessage message) {
+        return new Reading(message, () -> bodies.openWithin(tx, message))
+                .headerOnly().orEmpty().headers("auto-submitted").stream()
+                        .anyMatch(value -> !value.regionMatches(true, 0, "no", 0, 2));
     }
 
     private Stub stubOf(StoredMessage message) {

@@ -41,13 +41,22 @@ public final class Retention implements AutoCloseable {
     private final Bodies bodies;
     private final Stubs stubs;
     private final Callbacks callbacks;
+    private final List<String> followers;
     private final Clock clock;
     private final Lease lease;
     private final Loop loop = new Loop("retention", new Signal(), Duration.ofSeconds(1), this::step);
     private volatile boolean stopping;
     private Instant passedAt = Instant.EPOCH;
 
-    public Retention(RetentionSettings settings, Database database, Bodies bodies, Callbacks callbacks, Clock clock) {
+    /** The followers are cursors in the event log, beside the subscribers', that an event has to wait for. */
+    public Retention(
+            RetentionSettings settings,
+            Database database,
+            Bodies bodies,
+            Callbacks callbacks,
+            List<String> followers,
+            Clock clock) {
+        this.followers = followers;
         this.settings = settings;
         this.database = database;
         this.bodies = bodies;
@@ -143,7 +152,7 @@ public final class Retention implements AutoCloseable {
         Set<Long> held = new HashSet<>();
         List<Stubs.Candidate> mails = database.read(tx -> {
             held.addAll(callbacks.unsuccessful(tx, ids));
-            List<Stubs.Candidate> candidates = Stubs.candidates(tx, ids);
+            List<Stubs.Candidate> candidates = stubs.candidates(tx, ids);
             candidates.stream()
                     .filter(mail ->
                             mail.verdict() != null && AddressBook.explainsDisabling(tx, mail.message(), mail.verdict()))
@@ -178,7 +187,9 @@ public final class Retention implements AutoCloseable {
         var position = new AtomicLong();
         repeat(() -> {
             List<Long> old = database.read(tx -> {
-                long handedOut = callbacks.handedOut(tx);
+                long handedOut = followers.stream()
+                        .mapToLong(name -> Cursors.position(tx, name))
+                        .reduce(callbacks.handedOut(tx), Math::min);
                 return EventLog.after(tx, position.get(), 5 * PAGE).stream()
                         .takeWhile(event -> event.at().isBefore(before) && event.number() <= handedOut)
                         .map(EventLog.Head::number)

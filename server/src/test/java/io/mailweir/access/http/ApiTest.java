@@ -135,7 +135,7 @@ class ApiTest extends ServiceTest {
         assertThat(attachment.body()).asString(UTF_8).isEqualTo("<b>hi</b>");
         assertThat(attachment.headers().firstValue("Content-Type")).hasValue("application/octet-stream");
         assertThat(attachment.headers().firstValue("Content-Disposition"))
-                .hasValue("attachment; filename*=UTF-8''_._page.html");
+                .hasValue("attachment; filename*=UTF-8''page.html");
     }
 
     @Test

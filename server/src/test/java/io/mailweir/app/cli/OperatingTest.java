@@ -139,6 +139,11 @@ class OperatingTest extends ServiceTest {
                 .containsPattern("urgent +red")
                 .containsPattern("2 +red +\\d+ +subscriber:app.*\\n1 +amber"));
         assertThat(mailweir("queue", "reprioritize").succeeded()).startsWith("0 of 2");
+        environment.put(
+                "MAILWEIR_CONFIG",
+                Files.writeString(folder.resolve("mailweir.toml"), "priority.default = 'purple'")
+                        .toString());
+        Eventually.holds(() -> assertThat(mailweir("queue").err()).contains("The rules stay as they were", "purple"));
         assertThat(mailweir("sender", "ban", "writer@people.example").succeeded())
                 .containsPattern("banned +yes");
         assertThat(mailweir("message", "replay", "1", "app").failedWith(1)).contains("banned");

@@ -92,6 +92,7 @@ class ConfigTest {
             priority.amber = [50, 200]                | must begin after 100
             priority.rule = [{level = 'blue'}]        | priority.rule.1.level
             priority.rule = [{mailbox = 'x', level = 'red'}] | not one of the mailboxes default
+            priority.rule = [{subject = [], level = 'red'}]  | the list is empty
             retention.automatic = 0                   | or forever
             source = [{name = 'a', url = 'imap://a@h.example'}]                    | needs either a password
             source = [{name = 'a', url = 'pop3://a:hunter2@h.example'}]            | imaps://

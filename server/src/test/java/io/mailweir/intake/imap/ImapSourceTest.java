@@ -78,8 +78,8 @@ class ImapSourceTest extends ServiceTest {
         serve("");
         dovecot.session("APPEND INBOX (\\Seen) \"05-Jan-2020 10:00:00 +0100\" {16+}\r\nSubject: old\r\n\r\n");
         send("new");
-        start(source("every = '1h'"));
-        awaitIn("Processed", "ALL", List.of("new"));
+        start(source("every = '1h'").replace("Processed", "Done/2026"));
+        awaitIn("Done.2026", "ALL", List.of("new"));
         start(source("every = '1h'\nbackfill = true"));
 
         Eventually.holds(
@@ -203,6 +203,28 @@ class ImapSourceTest extends ServiceTest {
         assertThat(dovecot.subjects("INBOX", "ALL")).containsExactly("old", "restored");
         assertThat(http.announced()).containsExactlyInAnyOrder("stored", "read meanwhile", "unread");
         assertThat(http.status("messages")).isEqualTo(3);
+    }
+
+    @Test
+    void anotherNameOrServerForTheSameMailboxStrandsNothing() throws Exception {
+        serve("");
+        Application app = closing(new Application());
+        app.answers(410);
+        send("old", "stored");
+        dovecot.session("SELECT INBOX", "STORE 1 +FLAGS (\\Seen)");
+        start(app.toml("app") + source("").replace("'inbox'", "'former'"));
+        awaitIn("INBOX", "SEEN", List.of("old", "stored"));
+        start(app.toml("app") + source(""));
+        http.awaitSource("unfinished", "1");
+        start("");
+
+        Thread.sleep(1_100); // the time of arrival is in seconds
+        dovecot.deliver(Mails.withFields("Subject: read meanwhile"));
+        dovecot.session("SELECT INBOX", "STORE 3 +FLAGS (\\Seen)");
+        start(Dovecot.toml(dovecot.imap()));
+        awaitIn("Processed", "ALL", List.of("stored", "read meanwhile"));
+        assertThat(http.announced()).containsExactly("stored", "read meanwhile");
+        http.awaitSource("passed", "1");
     }
 
     @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.mailweir.testing.Eventually;
 import io.mailweir.testing.Http;
 import io.mailweir.testing.Mails;
+import io.mailweir.testing.Programs;
 import io.mailweir.testing.ServiceTest;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -123,5 +124,23 @@ class MaildirTest extends ServiceTest {
         start(SOURCE);
         awaitFiles(IntStream.range(0, 1_100).mapToObj(i -> "cur/" + i + ":2,S").toArray(String[]::new));
         assertThat(http.status("messages")).isEqualTo(1_100);
+    }
+
+    @Test
+    void aNameMayBeUsedAgainAndOneThatIsNoTextOrTooLongBlocksNothing() throws Exception {
+        String tooLong = "new/" + "x".repeat(253);
+        put(tooLong, Mails.plain("long"));
+        put("new/mail.eml", Mails.plain("first"));
+        Programs.run(List.of("sh", "-c", "echo Subject: latin > " + box + "/new/$(printf 'h\\351st')"));
+        start(SOURCE);
+        http.awaitSource("stuck", "1");
+        Eventually.holds(() -> assertThat(box.resolve("cur/mail.eml:2,S")).exists());
+        http.awaitSource("unfinished", "0");
+        put("new/mail.eml", Mails.plain("second"));
+
+        Eventually.holds(() -> assertThat(box.resolve("cur").toFile().list()).hasSize(2));
+        assertThat(http.announced()).containsExactlyInAnyOrder("long", "first", "second");
+        assertThat(http.get("/v1/sources/inbox").at("/problems/0/error").asString())
+                .contains("not UTF-8");
     }
 }

@@ -84,7 +84,7 @@ class ExtensionsTest extends ServiceTest {
         assertThat(http.events("message.changed")).isEmpty();
         assertThat(http.all("/v1/senders?"))
                 .singleElement()
-                .hasToString("{\"address\":\"ann@people.example\",\"bulk\":true}");
+                .hasToString("{\"address\":\"ann@people.example\",\"bulk\":true,\"banned\":false}");
     }
 
     @Test

@@ -49,7 +49,7 @@ class RederivationTest extends ServiceTest {
             update.setBytes(1, mail.getBytes(UTF_8));
             update.executeUpdate();
         }
-        sql("UPDATE messages SET size = " + mail.length() + " WHERE id = " + id);
+        sql("UPDATE messages SET body_size = " + mail.length() + " WHERE id = " + id);
     }
 
     private void holdRuns() throws SQLException {
@@ -206,9 +206,10 @@ class RederivationTest extends ServiceTest {
         start("");
         deliver(Mails.plain("x"));
         sql("""
-                INSERT INTO messages (mailbox, hash, size, received_at, body_id)
+                INSERT INTO messages (mailbox, hash, size, received_at, stored_at, level, priority, rank, body_id, body_size)
                 WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 10500)
-                SELECT 'box' || i, hash, size, received_at, body_id FROM n, messages
+                SELECT 'box' || i, hash, size, received_at, stored_at, level, priority, rank, body_id, body_size
+                FROM n, messages
                 """);
         assertThat(finished(request("{}")).get("processed").asInt()).isEqualTo(10_501);
         assertThat(sql("SELECT segment FROM rederivations")).isEqualTo(2);

@@ -48,7 +48,8 @@ class RetentionTest extends ServiceTest {
         start("bounces.threshold = 1");
         String mail = Mails.withAttachment("photo.png", 3_000_000);
         String personal = post("", mail);
-        String plain = post("", Mails.plain("no attachment"));
+        String plain = post("", Mails.withFields("From: noreply@shop.example; Subject: Contact form"));
+        String generated = post("", Mails.withFields("From: cron@app.example; Auto-Submitted: auto-generated"));
         String archived = post("imported=true", Mails.withAttachment("old.png", 10));
         String earlier = post("", Mails.userUnknown("ann@people.example"));
         clock.advance(Duration.ofDays(2));
@@ -72,9 +73,9 @@ class RetentionTest extends ServiceTest {
         }
 
         passDays(3_000);
-        assertThat(Stream.of(personal, plain, archived, earlier, last)
+        assertThat(Stream.of(personal, plain, archived, earlier, last, generated)
                         .map(id -> message(id).get("kept").asString()))
-                .containsExactly("text", "whole", "whole", "header", "whole");
+                .containsExactly("text", "whole", "whole", "header", "whole", "header");
         assertThat(http.get("/v1/messages/" + earlier + "/explain")).isEqualTo(before);
         assertThat(post("", mail)).as("a repeat is still known").isEqualTo(personal);
 
@@ -129,6 +130,7 @@ class RetentionTest extends ServiceTest {
     void aDeadLetterKeepsItsMailAndItsEventUntilItHasSucceeded() throws IOException {
         Application app = closing(new Application());
         app.answers(500);
+        environment.remove("MAILWEIR_RETENTION_EVENTS");
         start(app.toml("app") + "retries = []");
         String id = post("", Mails.withAttachment("photo.png", 10));
         Eventually.holds(() -> assertThat(http.status("dead_jobs")).isEqualTo(1));
