@@ -30,6 +30,9 @@ public final class Deriver implements AutoCloseable {
     /** The pause after a small round. Work gathers meanwhile, and shares the next commit. */
     private static final Duration GATHER = Duration.ofMillis(10);
 
+    private static final Duration LONGEST_REST = Duration.ofMillis(500);
+    private static final List<Lane> PRESSING = List.of(Lane.COMMANDS, Lane.RED, Lane.WALKS);
+
     private record Batch(long revision, List<Inbox.Entry> entries, boolean isFull) {}
 
     private final Database database;
@@ -115,6 +118,8 @@ public final class Deriver implements AutoCloseable {
     }
 
     private void runTogether(Batch batch) throws InterruptedException {
+        long start = System.nanoTime();
+        long arrivals = inbox.added().count();
         try {
             run(batch);
         } catch (RuntimeException | VirtualMachineError e) {
@@ -125,6 +130,21 @@ public final class Deriver implements AutoCloseable {
             quarantine.search();
         }
         if (!batch.isFull()) {
+            Thread.sleep(GATHER);
+        } else if (inbox.added().count() > arrivals) {
+            giveWay(Duration.ofNanos(System.nanoTime() - start));
+        }
+    }
+
+    /**
+     * While work comes in faster than it is done, making it safe goes first, and lets urgent work among it be seen. So the deriver rests for longer than its round took, unless something pressing waits.
+     */
+    private void giveWay(Duration round) throws InterruptedException {
+        long end = System.nanoTime() + Math.min(2 * round.toNanos(), LONGEST_REST.toNanos());
+        while (System.nanoTime() < end) {
+            if (database.read(tx -> PRESSING.stream().anyMatch(lane -> Inbox.hasWork(tx, lane)))) {
+                return;
+            }
             Thread.sleep(GATHER);
         }
     }
