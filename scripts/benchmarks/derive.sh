@@ -16,13 +16,13 @@ for size in "$@"; do
   python3 "$root/scripts/benchmarks/derive.py" "$http_port" "$senders"
 done
 
-# A chain in random order makes many small conversations that merge.
+# A chain in random order makes many small conversations that merge. It has no dates, so it heads the list.
 for length in 12500 25000 50000; do
   python3 - "$length" >"$scratch/chain.mbox" <<'PYTHON'
 import random, sys
 length = int(sys.argv[1])
 for i in random.Random(1).sample(range(length), length):
-    print(f"From - Thu Jan  1 00:00:00 2026\nFrom: user{i % 500}@example.test\nTo: help@example.test\nSubject: {length}\n"
+    print(f"From MAILER-DAEMON\nFrom: user{i % 500}@example.test\nTo: help@example.test\nSubject: {length}\n"
           f"Message-ID: <{i + 1}@{length}.test>\nIn-Reply-To: <{i}@{length}.test>\n\nHello\n")
 PYTHON
   start=$EPOCHREALTIME

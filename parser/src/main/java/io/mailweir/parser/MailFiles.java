@@ -137,10 +137,13 @@ public final class MailFiles {
         if (MailFolders.isProgramsFile(file)) {
             return;
         }
+        if (path.regionMatches(true, path.length() - 4, ".eml", 0, 4)) { // one mail, whatever it quotes
+            visitor.mail(path, new Found(() -> openUnwrapped(path), MailFolders.nameOf(file, false, false), null));
+            return;
+        }
         try (InputStream in = open(path)) {
             var mbox = new Mbox(in);
-            boolean namedAsMail = path.regionMatches(true, path.length() - 4, ".eml", 0, 4);
-            if (namedAsMail || (mbox.hasNext() && (!inMaildir || mbox.looksLikeMail()))) {
+            if (mbox.hasNext() && (!inMaildir || mbox.looksLikeMail())) {
                 visitEach(path, mbox, file.isFile() ? file : null, visitor);
             }
         } catch (IOException e) {

@@ -73,7 +73,9 @@ class MailFilesTest {
     void aSingleMailKeepsItsPathAndItsBytes() throws IOException {
         String quoting = "Subject: 1\n\n>From here\n\n" + SEPARATOR + "x".repeat(50_000);
         assertThat(walk(write("mail", quoting))).containsExactly(Map.entry("mail", quoting));
-        assertThat(walk(write("a.EML", "\uFEFF\n" + quoting))).containsExactly(Map.entry("a.EML", quoting));
+        assertThat(walk(write("saved", "\uFEFF\n" + quoting))).containsExactly(Map.entry("saved", quoting));
+        String forward = SEPARATOR + "Subject: 1\n\n" + SEPARATOR + "Subject: 2\n";
+        assertThat(walk(write("a.EML", forward))).containsExactly(Map.entry("a.EML", forward));
         assertThat(walk(write("box", SEPARATOR + "Subject: 1\n"))).containsExactly(Map.entry("box", "Subject: 1\n"));
     }
 
@@ -113,11 +115,11 @@ class MailFilesTest {
                 "From - Mo Mär 02 09:00:00 2026\n",
                 SEPARATOR + "\n"
             })
-    void anMboxIsSplitWhateverItsNameItsTopAndItsSeparators(String separator) throws IOException {
+    void anMboxIsSplitWhateverItsTopAndItsSeparators(String separator) throws IOException {
         String second = "DKIM-Signature: a;\n b\nSubject: 2\n\nb\n";
         for (String top : List.of("", "\n", "\uFEFF\r\n \n")) {
-            assertThat(walk(write("a.eml", top + separator + "Subject: 1\n\na\n\n" + separator + second)))
-                    .containsExactly(Map.entry("a.eml#1", "Subject: 1\n\na\n"), Map.entry("a.eml#2", second));
+            assertThat(walk(write("a.txt", top + separator + "Subject: 1\n\na\n\n" + separator + second)))
+                    .containsExactly(Map.entry("a.txt#1", "Subject: 1\n\na\n"), Map.entry("a.txt#2", second));
         }
     }
 
@@ -161,7 +163,6 @@ class MailFilesTest {
     @CsvSource(textBlock = """
             Work,                                  1, Work
             Work.mbox,                             2, Work
-            Work.eml,                              2, Work
             Work.mbox/mbox,                        1, Work
             Work.mbox/7F/Data/Messages/1.emlx,     0, Work
             Work/1.emlx,                           0, Work
