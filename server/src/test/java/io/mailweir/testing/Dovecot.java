@@ -176,8 +176,7 @@ public final class Dovecot implements AutoCloseable {
 
     @Override
     public void close() throws IOException, InterruptedException {
-        process.descendants().forEach(ProcessHandle::destroyForcibly);
-        process.destroyForcibly().onExit().join();
+        Programs.killWithChildren(process);
         Programs.run(List.of("rm", "-rf", folder.toString())); // commons-io would open its pipes, and block
     }
 }

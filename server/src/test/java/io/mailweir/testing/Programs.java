@@ -71,4 +71,18 @@ public final class Programs {
             process.destroy();
         }
     }
+
+    /** Returns once none of them can write any more. The parent is halted first, or it would replace its children. */
+    static void killWithChildren(Process process) {
+        signal(process, "STOP");
+        List<ProcessHandle> children = process.descendants().toList();
+        children.forEach(ProcessHandle::destroyForcibly);
+        process.destroyForcibly().onExit().join();
+        Eventually.holds(() -> assertThat(children).allMatch(Programs::ended));
+    }
+
+    /** An orphan counts as alive until someone reaps it, which a container may never do. It has no command then. */
+    private static boolean ended(ProcessHandle process) {
+        return process.info().command().isEmpty();
+    }
 }
