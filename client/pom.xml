@@ -12,10 +12,24 @@
   <artifactId>mailweir-client</artifactId>
   <description>Calls a running service's HTTP API.</description>
 
+  <!-- Applications run on older JDKs than the service. -->
+  <properties>
+    <maven.compiler.release>17</maven.compiler.release>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.standardwebhooks</groupId>
+      <artifactId>standardwebhooks</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.angus</groupId>
+      <artifactId>angus-mail</artifactId>
+      <optional>true</optional>
     </dependency>
   </dependencies>
 </project>

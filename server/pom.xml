@@ -61,12 +61,10 @@
     <dependency>
       <groupId>com.standardwebhooks</groupId>
       <artifactId>standardwebhooks</artifactId>
-      <version>1.3.0</version>
     </dependency>
     <dependency>
       <groupId>org.eclipse.angus</groupId>
       <artifactId>angus-mail</artifactId>
-      <version>2.0.5</version>
     </dependency>
     <dependency>
       <groupId>io.micrometer</groupId>
@@ -96,7 +94,20 @@
     <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-text</artifactId>
-      <version>1.15.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-csv</artifactId>
+      <version>1.14.1</version>
+    </dependency>
+    <dependency>
+      <groupId>commons-codec</groupId>
+      <artifactId>commons-codec</artifactId>
+      <version>1.23.0</version>
+    </dependency>
+    <dependency>
+      <groupId>com.rabbitmq</groupId>
+      <artifactId>amqp-client</artifactId>
     </dependency>
     <dependency>
       <groupId>commons-io</groupId>
@@ -111,7 +122,6 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
-      <version>2.0.20</version>
     </dependency>
     <dependency>
       <groupId>io.mailweir</groupId>
@@ -154,20 +164,27 @@
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
-        <version>3.11.0</version>
-        <executions>
-          <execution>
-            <phase>package</phase>
-            <goals>
-              <goal>copy-dependencies</goal>
-            </goals>
-            <configuration>
-              <includeScope>runtime</includeScope>
-              <outputDirectory>${project.build.directory}/lib</outputDirectory>
-            </configuration>
-          </execution>
-        </executions>
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- A test tells the whole story with the example site, which the launcher's copy leaves out. -->
+    <profile>
+      <id>examples</id>
+      <activation>
+        <file>
+          <exists>${basedir}/../examples/host-app/pom.xml</exists>
+        </file>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>io.mailweir</groupId>
+          <artifactId>mailweir-example-host-app</artifactId>
+          <version>${project.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

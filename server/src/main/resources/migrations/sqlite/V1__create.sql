@@ -90,6 +90,7 @@ CREATE TABLE commands (
     received_at     BIGINT NOT NULL,
     applied         BOOLEAN NOT NULL DEFAULT FALSE
 );
+CREATE INDEX commands_by_subject ON commands (subject, id);
 
 CREATE TABLE inputs (
     kind  TEXT NOT NULL,
@@ -238,6 +239,10 @@ CREATE TABLE bounces (
     kind          TEXT NOT NULL,
     scoring       BOOLEAN NOT NULL,
     announced     BOOLEAN NOT NULL,
+    evidence      TEXT NOT NULL,
+    held          BOOLEAN NOT NULL,
+    probe         BOOLEAN NOT NULL,
+    context       TEXT,
     final_address TEXT,
     status        TEXT,
     smtp_code     INTEGER,
@@ -246,7 +251,10 @@ CREATE TABLE bounces (
     rule          TEXT,
     PRIMARY KEY (address, source)
 );
-CREATE INDEX bounces_by_time ON bounces (address, received_at);
+CREATE INDEX bounces_by_time ON bounces (received_at);
+CREATE INDEX bounces_by_address ON bounces (address, received_at);
+CREATE INDEX bounces_by_source ON bounces (source);
+CREATE INDEX bounces_held ON bounces (message_id, address) WHERE held;
 
 CREATE TABLE addresses (
     address         TEXT PRIMARY KEY,
@@ -255,10 +263,16 @@ CREATE TABLE addresses (
     reset_at        BIGINT,
     disabled_at     BIGINT,
     disabled_reason TEXT,
+    disabled_note   TEXT,
+    probes          INTEGER NOT NULL,
+    probed_at       BIGINT,
+    waiting_since   BIGINT,
     last_bounce     TEXT,
     revision        BIGINT NOT NULL
 ) WITHOUT ROWID;
 CREATE INDEX addresses_disabled ON addresses (address) WHERE disabled_at IS NOT NULL;
+CREATE INDEX addresses_waiting ON addresses (address) WHERE waiting_since IS NOT NULL;
+CREATE INDEX addresses_probed ON addresses (probes, probed_at) WHERE disabled_reason = 'bounces';
 
 CREATE TABLE address_decisions (
     address    TEXT NOT NULL,
@@ -266,7 +280,36 @@ CREATE TABLE address_decisions (
     decided_at BIGINT NOT NULL,
     type       TEXT NOT NULL,
     reason     TEXT,
+    note       TEXT,
     PRIMARY KEY (address, revision)
+) WITHOUT ROWID;
+
+CREATE TABLE breaker (
+    tripped_at BIGINT
+);
+INSERT INTO breaker VALUES (NULL);
+
+CREATE TABLE breaker_counts (
+    counted_at BIGINT NOT NULL,
+    admitted   INTEGER NOT NULL
+);
+CREATE INDEX breaker_counts_by_time ON breaker_counts (counted_at);
+
+-- process.returnpath: inputs
+CREATE TABLE signing_keys (
+    id         INTEGER PRIMARY KEY AUTOINCREMENT,
+    secret     BLOB NOT NULL,
+    created_at BIGINT NOT NULL,
+    revoked_at BIGINT
+);
+
+CREATE TABLE return_paths (
+    serial    BLOB PRIMARY KEY,
+    recipient TEXT NOT NULL,
+    context   TEXT,
+    probe     BOOLEAN NOT NULL,
+    issued_at BIGINT NOT NULL,
+    used      BOOLEAN NOT NULL DEFAULT FALSE
 ) WITHOUT ROWID;
 
 -- process.retention
@@ -302,7 +345,7 @@ CREATE INDEX source_items_by_state ON source_items (source, state, rank, item_ke
 CREATE INDEX source_items_failing ON source_items (source, attempts) WHERE attempts > 0;
 CREATE INDEX source_items_by_message ON source_items (message_id) WHERE message_id IS NOT NULL;
 
--- intake.oauth
+-- core.oauth
 CREATE TABLE refresh_tokens (
     account TEXT PRIMARY KEY,
     token   TEXT NOT NULL

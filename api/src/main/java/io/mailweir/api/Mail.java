@@ -12,9 +12,17 @@ public interface Mail {
     /** The recipients that a notice of this {@link #kind()} is about: for a bounce, those that failed. */
     List<Recipient> recipients();
 
+    /** What a bounce or delay that names no recipient says of the failure. It has no address. */
+    @Nullable
+    Recipient unnamedRecipient();
+
     /** The Message-ID, without brackets, of the mail that a notice is about. */
     @Nullable
     String originalMessageId();
+
+    /** The envelope sender of the mail that a notice is about, where the notice repeats it. */
+    @Nullable
+    String originalSender();
 
     /** Every value of a header field, unfolded and decoded. The name's letter case does not matter. */
     List<String> headers(String name);

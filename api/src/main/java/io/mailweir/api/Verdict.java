@@ -5,7 +5,12 @@ import org.jspecify.annotations.Nullable;
 
 /** What a mail was found to be. The fields are those of {@link Mail}. */
 public record Verdict(
-        Kind kind, @Nullable String originalMessageId, List<Recipient> recipients, List<String> problems) {
+        Kind kind,
+        @Nullable String originalMessageId,
+        @Nullable String originalSender,
+        List<Recipient> recipients,
+        @Nullable Recipient unnamedRecipient,
+        List<String> problems) {
     /** That of a mail which could not be read. */
-    public static final Verdict EMPTY = new Verdict(Kind.MESSAGE, null, List.of(), List.of());
+    public static final Verdict EMPTY = new Verdict(Kind.MESSAGE, null, null, List.of(), null, List.of());
 }

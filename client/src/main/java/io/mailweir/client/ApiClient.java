@@ -20,10 +20,11 @@ import tools.jackson.databind.json.JsonMapper;
  * in it is put through {@link #encode}. Each call throws an {@link ApiException} for an answer other than 2xx.
  */
 public final class ApiClient implements AutoCloseable {
-    private static final Duration TIMEOUT = Duration.ofSeconds(60);
+    private static final Duration UPLOAD_TIMEOUT = Duration.ofMinutes(30);
 
     private final String base;
     private final String token;
+    private final Duration timeout;
     private final HttpClient http = HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
             .connectTimeout(Duration.ofSeconds(5))
@@ -31,6 +32,12 @@ public final class ApiClient implements AutoCloseable {
 
     /** Takes the service's URL, such as {@code http://127.0.0.1:8025}, and a token. */
     public ApiClient(URI service, String token) {
+        this(service, token, Duration.ofSeconds(60));
+    }
+
+    /** The same, with how long a call may wait for its answer. */
+    public ApiClient(URI service, String token, Duration timeout) {
+        this.timeout = timeout;
         if (!token.chars().allMatch(c -> c > ' ' && c < 0x7f)) {
             throw new IllegalArgumentException("a token holds only ASCII characters, and no space");
         }
@@ -62,7 +69,15 @@ public final class ApiClient implements AutoCloseable {
 
     /** Posts a raw mail. */
     public JsonNode upload(String path, HttpRequest.BodyPublisher mail) throws IOException {
-        return json(request(path).header("Content-Type", "message/rfc822").POST(mail));
+        return upload(path, "message/rfc822", mail);
+    }
+
+    /** Posts a file, with more time than other calls have. */
+    public JsonNode upload(String path, String contentType, HttpRequest.BodyPublisher file) throws IOException {
+        return json(request(path)
+                .timeout(UPLOAD_TIMEOUT)
+                .header("Content-Type", contentType)
+                .POST(file));
     }
 
     public JsonNode delete(String path) throws IOException {
@@ -76,7 +91,7 @@ public final class ApiClient implements AutoCloseable {
 
     private HttpRequest.Builder request(String path) {
         return HttpRequest.newBuilder(URI.create(base + path))
-                .timeout(TIMEOUT)
+                .timeout(timeout)
                 .header("Authorization", "Bearer " + token);
     }
 
@@ -111,13 +126,20 @@ public final class ApiClient implements AutoCloseable {
             throw new ApiException(
                     response.statusCode(),
                     JsonMapper.shared().readTree(problem).path("detail").asString(other));
-        } catch (JacksonException _) {
+        } catch (JacksonException e) {
             throw new ApiException(response.statusCode(), other);
         }
     }
 
     @Override
     public void close() {
-        http.close();
+        // It can be closed from Java 21 on. Before, it ends when it is collected.
+        if (http instanceof AutoCloseable closeable) {
+            try {
+                closeable.close();
+            } catch (Exception e) {
+                throw new IllegalStateException(e);
+            }
+        }
     }
 }

@@ -47,6 +47,16 @@ final class ReadMail implements Mail {
     }
 
     @Override
+    public @Nullable String originalSender() {
+        return notice.originalSender();
+    }
+
+    @Override
+    public @Nullable Recipient unnamedRecipient() {
+        return notice.unnamedRecipient();
+    }
+
+    @Override
     public List<String> headers(String name) {
         return header.all(name.toLowerCase(Locale.ROOT)).stream()
                 .map(Charsets::decodeWords)

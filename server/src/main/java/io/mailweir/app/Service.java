@@ -1,21 +1,26 @@
 package io.mailweir.app;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import io.mailweir.access.http.AddressRoutes;
 import io.mailweir.access.http.ConversationRoutes;
+import io.mailweir.access.http.DisabledRoutes;
 import io.mailweir.access.http.EventRoutes;
 import io.mailweir.access.http.HttpApi;
 import io.mailweir.access.http.IngestRoutes;
 import io.mailweir.access.http.JobRoutes;
 import io.mailweir.access.http.MessageRoutes;
+import io.mailweir.access.http.ProbeRoutes;
 import io.mailweir.access.http.QueueRoutes;
 import io.mailweir.access.http.RederivationRoutes;
+import io.mailweir.access.http.ReturnPathRoutes;
 import io.mailweir.access.http.Route;
 import io.mailweir.access.http.SenderRoutes;
 import io.mailweir.access.http.SourceRoutes;
 import io.mailweir.access.http.StatusRoutes;
 import io.mailweir.access.http.TokenRoutes;
+import io.mailweir.access.socketmap.Socketmap;
 import io.mailweir.access.token.Tokens;
 import io.mailweir.api.Extension;
 import io.mailweir.api.Handler;
@@ -32,13 +37,20 @@ import io.mailweir.core.net.Binding;
 import io.mailweir.core.net.Endpoint;
 import io.mailweir.core.net.Listener;
 import io.mailweir.core.threads.Pool;
+import io.mailweir.intake.amqp.Edge;
+import io.mailweir.intake.amqp.QueueConsumer;
+import io.mailweir.intake.amqp.Queues;
+import io.mailweir.intake.smtp.Destination;
 import io.mailweir.intake.smtp.SmtpServer;
-import io.mailweir.intake.smtp.SmtpSettings;
 import io.mailweir.intake.source.MailSource;
 import io.mailweir.intake.source.SourceSettings;
 import io.mailweir.intake.source.Surroundings;
 import io.mailweir.notify.Subscription;
+import io.mailweir.notify.probe.Prober;
+import io.mailweir.notify.probe.RelaySettings;
 import io.mailweir.process.bounce.AddressBook;
+import io.mailweir.process.bounce.DisabledList;
+import io.mailweir.process.bounce.ProbeLinks;
 import io.mailweir.process.bounce.Scoring;
 import io.mailweir.process.classify.ExtensionJars;
 import io.mailweir.process.classify.Extensions;
@@ -60,6 +72,7 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -87,19 +100,39 @@ public final class Service implements AutoCloseable {
     /** Starts with more extensions and handlers than those in the jars. */
     public static Service start(
             Config config, Clock clock, List<? extends Extension<?>> added, List<? extends Handler> addedHandlers) {
-        var service = new Service(config, clock);
+        return new Service(config, clock).started(service -> service.wire(added, addedHandlers));
+    }
+
+    /** Starts only the listeners for mail, which hand it to RabbitMQ. */
+    public static Service startEdge(Config config, Clock clock) {
+        return new Service(config, clock).started(service -> {
+            config.receivers().forEach(smtp -> service.bind(smtp.protocol().id(), smtp.listen()));
+            service.receiveInto(service.own(
+                    new Edge(requireNonNull(config.rabbitmq()), config.mailboxes(), config.maxMessageBytes(), clock)));
+            service.listen();
+        });
+    }
+
+    private Service started(Consumer<Service> wiring) {
         try {
-            service.wire(added, addedHandlers);
-            return service;
+            wiring.accept(this);
+            return this;
         } catch (RuntimeException e) {
-            service.close();
+            close();
             throw e;
         }
     }
 
+    /** Each listener and where it is, for a log. */
+    public String listeners() {
+        return bindings.keySet().stream()
+                .map(section -> section + " on " + endpoint(section))
+                .collect(joining(", "));
+    }
+
     /** Where the listener of a section, such as {@code lmtp}, really listens. */
     public Endpoint endpoint(String section) {
-        return requireNonNull(bindings.get(section), section).endpoint();
+        return binding(section).endpoint();
     }
 
     private void wire(List<? extends Extension<?>> added, List<? extends Handler> addedHandlers) {
@@ -107,9 +140,7 @@ public final class Service implements AutoCloseable {
         var extensions = new Extensions(
                 Stream.concat(jars.extensions().stream(), added.stream()).toList());
         Database database = own(Database.open(config.store()));
-        config.endpoints()
-                .forEach(
-                        (section, endpoint) -> bindings.put(section, own(Binding.open(endpoint, section + ".listen"))));
+        config.endpoints().forEach(this::bind);
         var tokens = new Tokens(database, clock, config.adminToken().readOrCreate());
 
         var bodies = new Bodies(database, clock);
@@ -119,10 +150,7 @@ public final class Service implements AutoCloseable {
         own(priorities.watcher()).start();
         var acceptance = new Acceptance(
                 database, bodies, inbox, config.mailboxes(), priorities::current, config.maxMessageBytes(), clock);
-        for (SmtpSettings smtp : config.receivers()) {
-            listeners.add(new SmtpServer(smtp, acceptance, clock)
-                    .listenOn(requireNonNull(bindings.get(smtp.protocol().id()))));
-        }
+        receiveInto(Destination.store(acceptance));
 
         var log = new EventLog(database);
         var evaluator = new Evaluator(database, bodies, extensions, config.mailboxes());
@@ -146,7 +174,7 @@ public final class Service implements AutoCloseable {
             LOG.warn("no score can pass 1, since bounces.window is not shorter than bounces.reset_after");
         }
         var scoring = new Scoring(config.bounces(), clock);
-        List<Processor> processors = Processors.of(extensions, config.mailboxes(), evaluator, scoring);
+        List<Processor> processors = Processors.of(extensions, config.mailboxes(), evaluator, scoring, bodies);
         Pool computing = own(new Pool("derive", Math.min(4, Runtime.getRuntime().availableProcessors())));
         own(new Deriver(database, clock, inbox, log, computing, processors)).start();
         own(bodies.sweeper()).start();
@@ -163,9 +191,29 @@ public final class Service implements AutoCloseable {
                 .toList();
 
         var commands = new Commands(database, clock, inbox);
+        var disabled = new DisabledList(database, commands, config.bounces(), clock);
+        List<QueueConsumer> consumers = config.rabbitmq() == null
+                ? List.of()
+                : new Queues(acceptance, commands, disabled, clock).consumers(config.rabbitmq());
+        consumers.forEach(consumer -> own(consumer).start());
+        if (config.relay() != null) {
+            own(new Prober(config.relay(), probeLink(config.relay()), config.bounces(), database, commands, clock))
+                    .start();
+        }
+        if (config.socketmap() != null) {
+            listeners.add(new Socketmap(disabled).listenOn(binding("socketmap")));
+        }
 
         List<Route> routes = Stream.of(
-                        new StatusRoutes(database, extensions.rules(), subscriptions, sources).routes(),
+                        new StatusRoutes(
+                                        database,
+                                        extensions.rules(),
+                                        subscriptions,
+                                        sources,
+                                        consumers,
+                                        config.bounces(),
+                                        clock)
+                                .routes(),
                         new SourceRoutes(database, sources).routes(),
                         new QueueRoutes(
                                         database,
@@ -183,15 +231,49 @@ public final class Service implements AutoCloseable {
                                         config.mailboxes(),
                                         new Rederivations(database, clock, segments::wake))
                                 .routes(),
-                        new AddressRoutes(new AddressBook(database, bodies, config.bounces(), clock), commands)
+                        new AddressRoutes(
+                                        database,
+                                        new AddressBook(database, bodies, config.bounces(), clock),
+                                        disabled,
+                                        commands)
                                 .routes(),
+                        new DisabledRoutes(disabled).routes(),
+                        new ReturnPathRoutes(config.returnPath(), database, clock).routes(),
+                        new ProbeRoutes(new ProbeLinks(database, commands, clock), database, config.relay()).routes(),
                         new EventRoutes(events).routes(),
                         new JobRoutes(database, clock).routes(),
                         new TokenRoutes(tokens).routes())
                 .flatMap(List::stream)
                 .toList();
+        listen();
+        own(new HttpApi(binding("http"), tokens, routes)).start();
+    }
+
+    private String probeLink(RelaySettings relay) {
+        if (relay.link() != null) {
+            return relay.link();
+        }
+        String link = "http://" + ((Endpoint.Tcp) endpoint("http")).local() + ProbeRoutes.PAGE;
+        LOG.warn("probes link to {}, which their readers may not reach; set relay.link", link);
+        return link;
+    }
+
+    private void bind(String section, Endpoint endpoint) {
+        bindings.put(section, own(Binding.open(endpoint, section + ".listen")));
+    }
+
+    private Binding binding(String section) {
+        return requireNonNull(bindings.get(section), section);
+    }
+
+    private void receiveInto(Destination destination) {
+        config.receivers()
+                .forEach(smtp -> listeners.add(new SmtpServer(smtp, destination, clock)
+                        .listenOn(binding(smtp.protocol().id()))));
+    }
+
+    private void listen() {
         listeners.forEach(listener -> own(listener).start());
-        own(new HttpApi(requireNonNull(bindings.get("http")), tokens, routes)).start();
     }
 
     private <T extends AutoCloseable> T own(T part) {

@@ -3,13 +3,12 @@ package io.mailweir.app;
 import io.mailweir.api.Handler;
 import io.mailweir.app.config.Config;
 import io.mailweir.core.Failure;
-import io.mailweir.core.Json;
 import io.mailweir.core.db.Database;
+import io.mailweir.notify.Sender;
 import io.mailweir.notify.SubscriberSettings;
 import io.mailweir.notify.Subscription;
 import io.mailweir.notify.Terms;
 import io.mailweir.notify.handler.HandlerCaller;
-import io.mailweir.notify.webhook.WebhookSender;
 import io.mailweir.process.pipeline.EventReader;
 import io.mailweir.process.pipeline.MessageReader;
 import java.time.Clock;
@@ -18,10 +17,14 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** Makes a subscription of each configured webhook and of each handler. */
+/** Makes a subscription of each configured subscriber and of each handler. */
 final class Subscribers implements AutoCloseable {
-    private final List<WebhookSender> senders = new ArrayList<>();
+    private static final Logger LOG = LoggerFactory.getLogger(Subscribers.class);
+
+    private final List<Sender> senders = new ArrayList<>();
     private final List<Subscription> subscriptions = new ArrayList<>();
 
     Subscribers(
@@ -40,14 +43,9 @@ final class Subscribers implements AutoCloseable {
                     }
                 });
         for (SubscriberSettings subscriber : config.subscribers()) {
-            WebhookSender sender = subscriber.sender(clock);
+            Sender sender = subscriber.sender(clock);
             senders.add(sender);
-            subscriptions.add(new Subscription(
-                    subscriber.terms(),
-                    event -> sender.send(event.path("id").asString(), Json.write(event)),
-                    database,
-                    events,
-                    clock));
+            subscriptions.add(new Subscription(subscriber.terms(), sender, database, events, clock));
         }
         for (int i = 0; i < handlers.size(); i++) {
             Terms terms = handlerTerms.get(i);
@@ -57,12 +55,20 @@ final class Subscribers implements AutoCloseable {
     }
 
     List<Subscription> start() {
+        senders.forEach(sender -> Thread.startVirtualThread(() -> {
+            try {
+                sender.prepare();
+            } catch (Failure e) {
+                LOG.warn("{}", e.getMessage());
+            }
+        }));
+
         return subscriptions.stream().map(Subscription::start).toList();
     }
 
     @Override
     public void close() {
         subscriptions.forEach(Subscription::close);
-        senders.forEach(WebhookSender::close);
+        senders.forEach(Sender::close);
     }
 }

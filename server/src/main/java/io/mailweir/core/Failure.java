@@ -1,5 +1,6 @@
 package io.mailweir.core;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.EOFException;
@@ -38,5 +39,10 @@ public class Failure extends RuntimeException {
             default -> requireNonNullElse(root.getMessage(), root.getClass().getSimpleName());
         };
         return words.lines().findFirst().orElse("").strip();
+    }
+
+    /** Our own message where there is one, and else the innermost cause. */
+    public static String message(Throwable error) {
+        return error instanceof Failure ? requireNonNull(error.getMessage()) : describe(error);
     }
 }

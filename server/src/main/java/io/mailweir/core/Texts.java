@@ -36,4 +36,15 @@ public final class Texts {
         }
         return pattern.substring(at).chars().allMatch(c -> c == '*');
     }
+
+    /** Puts a space for each character that could end a line, move a cursor or turn the text around. */
+    public static String plain(String text) {
+        char[] chars = text.toCharArray();
+        for (int i = 0; i < chars.length; i++) {
+            char c = chars[i];
+            boolean reorders = (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+            chars[i] = Character.isISOControl(c) || reorders ? ' ' : c;
+        }
+        return new String(chars);
+    }
 }

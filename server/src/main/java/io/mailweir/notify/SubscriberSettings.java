@@ -1,13 +1,11 @@
 package io.mailweir.notify;
 
-import io.mailweir.core.net.Url;
-import io.mailweir.notify.webhook.WebhookSecrets;
-import io.mailweir.notify.webhook.WebhookSender;
 import java.time.Clock;
+import java.util.function.Function;
 
 /** One {@code [[subscriber]]}. */
-public record SubscriberSettings(Terms terms, Url url, WebhookSecrets secrets) {
-    public WebhookSender sender(Clock clock) {
-        return new WebhookSender(url, secrets, terms.timeout(), clock);
+public record SubscriberSettings(Terms terms, Function<Clock, Sender> senders) {
+    public Sender sender(Clock clock) {
+        return senders.apply(clock);
     }
 }

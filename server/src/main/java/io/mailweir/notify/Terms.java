@@ -42,17 +42,29 @@ public record Terms(
         return text;
     }
 
+    /** The same, for no other types of event than these. */
+    public Terms within(List<String> types) {
+        return new Terms(
+                name,
+                types.stream().filter(type -> wants(type, null)).toList(),
+                mailboxes,
+                timeout,
+                policy,
+                maxPending);
+    }
+
     /** The name of its queue of jobs, and of its cursor. */
     public String queue() {
         return "subscriber:" + name;
     }
 
-    /** An address belongs to no mailbox, whichever mail has disabled it. */
+    /** An address and the breaker belong to no mailbox, whichever mail has changed them. */
     boolean wants(String eventType, @Nullable StoredMessage cause) {
         return events.stream().anyMatch(pattern -> Texts.matchesGlob(pattern, eventType))
                 && (mailboxes.isEmpty()
                         || cause == null
                         || eventType.startsWith("address.")
+                        || eventType.startsWith("breaker.")
                         || mailboxes.contains(cause.mailbox()));
     }
 }

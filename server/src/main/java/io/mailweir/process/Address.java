@@ -1,6 +1,9 @@
 package io.mailweir.process;
 
 import com.ibm.icu.text.IDNA;
+import io.mailweir.core.BadInput;
+import io.mailweir.core.Body;
+import io.mailweir.core.mailstore.Envelope;
 import java.text.Normalizer;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -22,6 +25,19 @@ public record Address(String text) {
         int domain = text.lastIndexOf('@') + 1;
         String local = Normalizer.normalize(text.substring(0, domain).toLowerCase(Locale.ROOT), Normalizer.Form.NFC);
         return new Address(local + asciiDomain(text.substring(domain)));
+    }
+
+    /** Throws {@link BadInput} for a text that is no address. */
+    public static Address valid(String written) {
+        Address address = of(written);
+        if (!address.isValid()) {
+            throw new BadInput("expected a mail address, such as ann@example.org");
+        }
+        return address;
+    }
+
+    public static Address in(Body body, String field) {
+        return valid(body.text(field, Envelope.MAX_ADDRESS_BYTES));
     }
 
     private static String asciiDomain(String written) {

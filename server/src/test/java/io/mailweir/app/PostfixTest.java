@@ -9,21 +9,14 @@ import io.mailweir.testing.Postfix;
 import io.mailweir.testing.ServiceTest;
 import io.mailweir.testing.SmtpClient;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
 class PostfixTest extends ServiceTest {
-    /** The block of docs/postfix.md that is headed by a file's name. */
     private String documented(String file) throws IOException {
-        Matcher block = Pattern.compile("# /etc/postfix/" + file + "\n(.*?)```", Pattern.DOTALL)
-                .matcher(Files.readString(Path.of("../docs/postfix.md")));
-        assertThat(block.find()).isTrue();
-        return block.group(1).replace("127.0.0.1:8024", service.endpoint("lmtp").toString());
+        return Postfix.documented(file)
+                .replace("127.0.0.1:8024", service.endpoint("lmtp").toString());
     }
 
     @Test

@@ -43,6 +43,16 @@ public final class Authority implements AutoCloseable {
                 .formatted(url());
     }
 
+    /** What has Dovecot take its tokens. */
+    public String dovecotSettings() {
+        return "auth_mechanisms = plain xoauth2\npassdb {\n driver = oauth2\n mechanisms = xoauth2\n args = {folder}/oauth\n}"
+                + "\n";
+    }
+
+    public Map<String, String> dovecotFiles() {
+        return Map.of("oauth", "tokeninfo_url = " + url() + "/info?token=\n");
+    }
+
     /** The grant type of each request for a token. */
     public List<String> grants() {
         return grants;

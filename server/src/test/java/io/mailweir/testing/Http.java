@@ -11,6 +11,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -55,7 +56,16 @@ public final class Http implements AutoCloseable {
     }
 
     public JsonNode post(String path, Object body) {
-        return json(send("POST", path, JsonMapper.shared().writeValueAsString(body)), 200);
+        return post(path, body, 200);
+    }
+
+    /** Reports that a server does not know an address. */
+    public JsonNode refuse(String address) {
+        return post("/v1/smtp-failures", Map.of("address", address, "code", 550, "text", "5.1.1 no such user"));
+    }
+
+    public JsonNode post(String path, Object body, int status) {
+        return json(send("POST", path, JsonMapper.shared().writeValueAsString(body)), status);
     }
 
     /** Posts a mail and returns its id. */

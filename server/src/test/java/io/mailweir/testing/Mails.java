@@ -90,6 +90,28 @@ public final class Mails {
                 """.formatted(UUID.randomUUID(), address, action, status, diagnostic));
     }
 
+    public static String complaint(String address, String messageId) {
+        return crlf("""
+From: feedback@provider.example
+To: abuse@app.example
+Subject: Abuse report %s
+Content-Type: multipart/report; report-type=feedback-report; boundary=b
+
+--b
+Content-Type: message/feedback-report
+
+Feedback-Type: abuse
+Original-Rcpt-To: %s
+
+--b
+Content-Type: text/rfc822-headers
+
+Message-ID: %s
+
+--b--
+""".formatted(UUID.randomUUID(), address, messageId));
+    }
+
     public static String crlf(String text) {
         return text.replace("\n", "\r\n");
     }

@@ -4,6 +4,7 @@ import io.mailweir.core.net.Endpoint;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.io.FileUtils;
@@ -56,12 +57,46 @@ public final class Postfix implements AutoCloseable {
                 retry unix - - n - - error
                 scache unix - - n - 1 scache
                 anvil unix - - n - 1 anvil
+                tlsmgr unix - - n 1000? 1 tlsmgr
                 postlog unix-dgram n - n - 1 postlogd
-                """);
+                """ + files.getOrDefault("master.cf", ""));
         for (Map.Entry<String, String> file : files.entrySet()) {
-            Files.writeString(etc.resolve(file.getKey()), file.getValue());
+            if (!file.getKey().equals("master.cf")) {
+                Files.writeString(etc.resolve(file.getKey()), file.getValue());
+            }
+            if (settings.contains(" hash:/etc/postfix/" + file.getKey())) {
+                Programs.run(List.of("/usr/sbin/postmap", "-c", etc.toString(), etc + "/" + file.getKey()));
+            }
         }
         control("start");
+    }
+
+    /** With the manual's lines for bounces and for disabled addresses: by socketmap, or else by the static maps that are given. */
+    public static Postfix asDocumented(Endpoint lmtp, Endpoint farServer, Endpoint socketmap, Map<String, String> maps)
+            throws IOException, InterruptedException {
+        String settings = "relayhost = [127.0.0.1]:" + ((Endpoint.Tcp) farServer).port()
+                + "\nsmtp_connection_cache_on_demand = no\n"
+                + documented("main.cf") + documented("main.cf, for disabled addresses")
+                + documented(maps.isEmpty() ? "main.cf, with the socketmap" : "main.cf, with static maps")
+                        .replace("127.0.0.1:8026", socketmap.toString());
+        Map<String, String> files = new HashMap<>(maps);
+        files.put("mailweir", documented("mailweir").replace("127.0.0.1:8024", lmtp.toString()));
+        files.put("mailweir_senders", documented("mailweir_senders"));
+        files.put("master.cf", documented("master.cf").replace("10025", "" + Programs.freePort()));
+        return new Postfix(settings, files);
+    }
+
+    public static String documented(String file) throws IOException {
+        return Manual.block("postfix.md", "/etc/postfix/" + file);
+    }
+
+    public void sendmail(String from, String mail, String... recipients) throws IOException, InterruptedException {
+        Path input = Files.writeString(folder.resolve("input"), mail);
+        Programs.run(List.of(
+                "sh",
+                "-c",
+                "/usr/sbin/sendmail -C %s/etc -f %s %s < %s"
+                        .formatted(folder, from, String.join(" ", recipients), input)));
     }
 
     public Endpoint smtp() {

@@ -52,6 +52,25 @@ public final class Programs {
         }
     }
 
+    /** Writes the files key and cert, for localhost. */
+    public static void makeCertificate(Path folder) throws IOException, InterruptedException {
+        run(List.of(
+                "openssl",
+                "req",
+                "-x509",
+                "-newkey",
+                "rsa:2048",
+                "-nodes",
+                "-subj",
+                "/CN=test",
+                "-addext",
+                "subjectAltName=DNS:localhost",
+                "-keyout",
+                folder + "/key",
+                "-out",
+                folder + "/cert"));
+    }
+
     public static int freePort() throws IOException {
         try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             return socket.getLocalPort();

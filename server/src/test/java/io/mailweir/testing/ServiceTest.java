@@ -30,8 +30,12 @@ public abstract class ServiceTest extends StoreTest {
 
     /** Delivers a mail by LMTP, waits until it is processed, and returns its id. */
     protected String deliver(String mail) throws IOException {
+        return deliver("bounces@app.example", mail);
+    }
+
+    protected String deliver(String to, String mail) throws IOException {
         try (SmtpClient client = lmtp()) {
-            String reply = client.send("", "bounces@app.example", mail);
+            String reply = client.send("", to, mail);
             assertThat(reply).startsWith("250 ");
             http.awaitIdle();
             return reply.substring(reply.lastIndexOf(' ') + 1);

@@ -17,6 +17,11 @@ public final class VerdictExtension implements Extension<Verdict> {
     public Verdict derive(FactReader reader) {
         Mail mail = reader.mail();
         return new Verdict(
-                mail.kind(), HeadingExtension.cut(mail.originalMessageId()), mail.recipients(), mail.problems());
+                mail.kind(),
+                HeadingExtension.cut(mail.originalMessageId()),
+                HeadingExtension.cut(mail.originalSender()),
+                mail.recipients(),
+                mail.unnamedRecipient(),
+                mail.problems());
     }
 }

@@ -82,4 +82,16 @@ final class Context {
                 .findFirst()
                 .orElse(null);
     }
+
+    /** RFC 5965 section 3.2 has a field for it, and other notices may return the Return-Path. */
+    @Nullable
+    String originalSender() {
+        String report = layout.reports().getOrDefault("feedback-report", "");
+        return Stream.of(
+                        FieldBlock.all(report).first("original-mail-from"),
+                        layout.returned().first("return-path"))
+                .flatMap(value -> Addresses.of(value).stream())
+                .findFirst()
+                .orElse(null);
+    }
 }

@@ -10,6 +10,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param problems the limits that kept it from being read whole
  */
-public record Notice(Kind kind, @Nullable String originalMessageId, List<Recipient> recipients, List<String> problems) {
-    public static final Notice NONE = new Notice(Kind.MESSAGE, null, List.of(), List.of());
+public record Notice(
+        Kind kind,
+        @Nullable String originalMessageId,
+        @Nullable String originalSender,
+        List<Recipient> recipients,
+        @Nullable Recipient unnamedRecipient,
+        List<String> problems) {
+    public static final Notice NONE = new Notice(Kind.MESSAGE, null, null, List.of(), null, List.of());
 }

@@ -66,15 +66,29 @@ public final class NoticeReader {
             problems.add("the notice names more than " + MAX_RECIPIENTS + " recipients, and the rest were left out");
             recipients = recipients.subList(0, MAX_RECIPIENTS);
         }
+        Recipient unnamed = null;
         if (finding.kind() == Kind.BOUNCE || finding.kind() == Kind.DELAY) {
             Set<String> ours = Addresses.of(context.header().first("to")).stream()
                     .map(Addresses::key)
                     .collect(toSet());
             recipients = recipients.stream().map(each -> cleared(each, ours)).toList();
+            if (recipients.isEmpty()) {
+                unnamed = cleared(
+                        context.diagnoser()
+                                .prose(context.mentions().about(null))
+                                .about(null, null),
+                        ours);
+            }
         }
         String originalId =
                 finding.originalMessageId() != null ? finding.originalMessageId() : context.originalMessageId();
-        return new Notice(finding.kind(), originalId, List.copyOf(recipients), List.copyOf(problems));
+        return new Notice(
+                finding.kind(),
+                originalId,
+                context.originalSender(),
+                List.copyOf(recipients),
+                unnamed,
+                List.copyOf(problems));
     }
 
     /** A server that opens its "no such user" with our own address has refused the sender. */

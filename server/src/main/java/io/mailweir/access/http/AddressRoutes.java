@@ -3,34 +3,45 @@ package io.mailweir.access.http;
 import static java.util.Objects.requireNonNullElse;
 
 import io.mailweir.access.token.Scope;
+import io.mailweir.core.Body;
+import io.mailweir.core.db.Database;
 import io.mailweir.core.derive.Commands;
-import io.mailweir.core.mailstore.Envelope;
 import io.mailweir.process.Address;
 import io.mailweir.process.bounce.AddressBook;
+import io.mailweir.process.bounce.Disable;
+import io.mailweir.process.bounce.DisabledList;
+import io.mailweir.process.bounce.DisabledReason;
+import io.mailweir.process.bounce.HeldBounces;
+import io.mailweir.process.bounce.Release;
 import io.mailweir.process.bounce.Reset;
 import io.mailweir.process.bounce.SmtpFailure;
 import java.io.IOException;
 import java.util.List;
 
-/** Looks addresses up, resets them, and takes the refusals that the application reports. */
+/** Looks an address up, changes it, and takes the refusals that the application reports. */
 public final class AddressRoutes {
     private static final int MAX_LOOKUP = 10_000;
-    private static final int MAX_FAILURE_CHARS = 65_536;
 
+    private final Database database;
     private final AddressBook addresses;
+    private final DisabledList disabled;
     private final Commands commands;
 
-    public AddressRoutes(AddressBook addresses, Commands commands) {
+    public AddressRoutes(Database database, AddressBook addresses, DisabledList disabled, Commands commands) {
+        this.database = database;
         this.addresses = addresses;
+        this.disabled = disabled;
         this.commands = commands;
     }
 
     public List<Route> routes() {
         return List.of(
                 Route.post("/v1/addresses/lookup", Scope.READ, this::lookUp),
-                Route.get("/v1/disabled-addresses", Scope.READ, this::listDisabled, "limit", "cursor"),
                 Route.get("/v1/addresses/{address}", Scope.READ, this::show, "include_raw"),
-                Route.post("/v1/addresses/{address}/reset", Scope.WRITE, this::reset),
+                Route.post("/v1/addresses/{address}/reset", Scope.WRITE, this::reset, "force"),
+                Route.post("/v1/addresses/{address}/disable", Scope.WRITE, this::disable),
+                Route.post("/v1/addresses/{address}/release", Scope.WRITE, this::release),
+                Route.get("/v1/held-bounces", Scope.READ, this::listHeld, "limit", "cursor"),
                 Route.post("/v1/smtp-failures", Scope.WRITE, this::reportFailure));
     }
 
@@ -41,30 +52,50 @@ public final class AddressRoutes {
         call.answerList(addresses.lookUp(asked, body.flag("include_raw")), null);
     }
 
-    private void listDisabled(Call call) throws IOException {
-        String after = requireNonNullElse(call.query("cursor"), "");
-        call.answerPage(
-                limit -> addresses.disabled(after, limit), Address::text, page -> addresses.lookUp(page, false));
-    }
-
     private void show(Call call) throws IOException {
         call.answer(200, addresses.withHistory(call.address(), call.flag("include_raw")));
     }
 
     private void reset(Call call) throws IOException, InterruptedException {
         Address address = call.address();
-        change(call, address, Reset.COMMAND, new Reset(address.text()));
+        var reset = new Reset(address.text(), call.body("force").flag("force") || call.flag("force"));
+        if (!reset.lifts(disabled.reason(address).orElse(null))) {
+            throw new Problem(409, Reset.NEEDS_FORCE);
+        }
+        change(call, address, Reset.COMMAND, reset);
     }
 
-    private void reportFailure(Call call) throws IOException, InterruptedException {
-        Body body = call.body("address", "code", "text");
-        Address address = Call.address(body.text("address", Envelope.MAX_ADDRESS_BYTES));
-        String text = body.has("text") ? body.text("text", MAX_FAILURE_CHARS) : "";
+    private void disable(Call call) throws IOException, InterruptedException {
+        Address address = call.address();
+        String note = call.body("note").textOrNull("note", Disable.MAX_NOTE_CHARS);
         change(
                 call,
                 address,
-                SmtpFailure.COMMAND,
-                new SmtpFailure(address.text(), body.number("code", 100, 599), text));
+                Disable.COMMAND,
+                new Disable(List.of(new Disable.Entry(address.text(), DisabledReason.MANUAL, note))));
+    }
+
+    private void release(Call call) throws IOException, InterruptedException {
+        Address address = call.address();
+        Release release = Call.number(call.body("message").text("message", 100))
+                .flatMap(id -> database.read(tx -> HeldBounces.release(tx, address, id)))
+                .orElseThrow(() -> new Problem(404, "that mail has brought no bounce for this address"));
+        change(call, address, Release.COMMAND, release);
+    }
+
+    private void listHeld(Call call) throws IOException {
+        String[] after = requireNonNullElse(call.query("cursor"), Long.MAX_VALUE / 10 + ":")
+                .split(":", 2);
+        long message = Call.number(after[0]).filter(_ -> after.length == 2).orElseThrow(Problem::badCursor);
+        call.answerPage(
+                limit -> database.read(tx -> HeldBounces.page(tx, message, after[1], limit)),
+                last -> last.message() + ":" + last.details().address(),
+                List::stream);
+    }
+
+    private void reportFailure(Call call) throws IOException, InterruptedException {
+        SmtpFailure failure = SmtpFailure.parse(call.bytes());
+        change(call, Address.of(failure.address()), SmtpFailure.COMMAND, failure);
     }
 
     private <C extends Record> void change(Call call, Address address, Commands.Type<C> type, C command)

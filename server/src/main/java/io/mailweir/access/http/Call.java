@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.javalin.http.Context;
 import io.mailweir.api.Term;
+import io.mailweir.core.Body;
 import io.mailweir.core.Json;
 import io.mailweir.core.derive.Commands;
 import io.mailweir.process.Address;
@@ -13,6 +14,7 @@ import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.net.URLEncoder;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
@@ -92,15 +94,7 @@ final class Call {
 
     /** The address in the path. */
     Address address() {
-        return address(http.pathParam("address"));
-    }
-
-    static Address address(String text) {
-        Address address = Address.of(text);
-        if (!address.isValid()) {
-            throw Problem.badRequest("expected a mail address, such as ann@example.org");
-        }
-        return address;
+        return Address.valid(http.pathParam("address"));
     }
 
     /** Runs a command under the request's Idempotency-Key, and returns the status to answer with. */
@@ -138,20 +132,44 @@ final class Call {
 
     long cursor(long start) {
         String cursor = query("cursor");
-        return cursor == null
-                ? start
-                : number(cursor)
-                        .orElseThrow(() -> Problem.badRequest("cursor must be the `next` of an earlier answer"));
+        return cursor == null ? start : number(cursor).orElseThrow(Problem::badCursor);
     }
 
     /** The body, as a JSON object that may hold these fields and no others. */
     Body body(String... fields) throws IOException {
+        return Body.parse(bytes(), List.of(fields));
+    }
+
+    /** The body of a request in JSON. */
+    byte[] bytes() throws IOException {
         InputStream in = http.req().getContentLengthLong() > MAX_JSON_BYTES ? null : http.bodyInputStream();
         byte[] bytes = in == null ? null : in.readNBytes(MAX_JSON_BYTES + 1);
         if (bytes == null || bytes.length > MAX_JSON_BYTES) {
             throw new Problem(413, "the body is larger than " + (MAX_JSON_BYTES >> 20) + " MB");
         }
-        return Body.parse(bytes, List.of(fields));
+        return bytes;
+    }
+
+    /** The body of a request that brings a file. One that announces more than the limit is refused unread. */
+    InputStream upload(long maxBytes) {
+        if (requireNonNullElse(http.header("Content-Type"), "").startsWith("multipart/form-data")) {
+            throw new Problem(415, "send the file as the body, not as a form; with curl, use --data-binary @FILE");
+        }
+        if (http.req().getContentLengthLong() > maxBytes) {
+            throw new Problem(413, "the body is larger than " + maxBytes + " bytes");
+        }
+        return http.bodyInputStream();
+    }
+
+    /** Begins an answer that a browser saves and does not show. */
+    OutputStream download(String type, String filename) throws IOException {
+        return http.contentType(type)
+                .header(
+                        "Content-Disposition",
+                        "attachment; filename*=UTF-8''"
+                                + URLEncoder.encode(filename, UTF_8).replace("+", "%20"))
+                .res()
+                .getOutputStream();
     }
 
     void answer(int status, Object value) throws IOException {

@@ -43,7 +43,7 @@ public final class ConversationRoutes {
             return Conversations.Cursor.START;
         }
         if (!text.matches("\\d{1,11}-\\d{1,9}-\\d{1,18}")) {
-            throw Problem.badRequest("cursor must be the `next` of an earlier answer");
+            throw Problem.badCursor();
         }
         long[] parts = Stream.of(text.split("-")).mapToLong(Long::parseLong).toArray();
         return new Conversations.Cursor(Instant.ofEpochSecond(parts[0], parts[1]), parts[2]);

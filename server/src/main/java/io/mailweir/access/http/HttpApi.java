@@ -12,6 +12,7 @@ import io.javalin.http.HttpResponseException;
 import io.javalin.http.HttpStatus;
 import io.mailweir.access.token.Scope;
 import io.mailweir.access.token.Tokens;
+import io.mailweir.core.BadInput;
 import io.mailweir.core.Failure;
 import io.mailweir.core.Json;
 import io.mailweir.core.db.StoreException;
@@ -108,7 +109,8 @@ public final class HttpApi implements AutoCloseable {
             authorise(http, route.scope());
         }
         var call = new Call(http);
-        if (!route.parameters().containsAll(call.queryNames())) {
+        if (!route.parameters().containsAll(call.queryNames())
+                && !route.parameters().contains(Route.ANY_QUERY)) {
             throw Problem.badRequest(
                     route.parameters().isEmpty()
                             ? "this route takes no query"
@@ -148,6 +150,7 @@ public final class HttpApi implements AutoCloseable {
     private static void answerProblem(Exception error, Context http) {
         Problem problem = switch (error) {
             case Problem known -> known;
+            case BadInput bad -> Problem.badRequest(requireNonNull(bad.getMessage()));
             case HttpResponseException routing ->
                 new Problem(routing.getStatus(), "there is no route " + http.method() + " " + http.path());
             case StoreException store -> new Problem(503, store.getMessage() + "; try again later");
@@ -159,6 +162,10 @@ public final class HttpApi implements AutoCloseable {
             }
         };
         if (http.res().isCommitted()) {
+            // Half a list must not look whole.
+            ServletContextRequest.getServletContextRequest(http.req())
+                    .getServletChannel()
+                    .abort(error);
             return;
         }
         int status = problem.status();

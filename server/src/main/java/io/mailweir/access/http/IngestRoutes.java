@@ -1,9 +1,8 @@
 package io.mailweir.access.http;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.javalin.http.Context;
 import io.mailweir.access.token.Scope;
+import io.mailweir.core.Times;
 import io.mailweir.core.mailstore.Envelope;
 import io.mailweir.core.mailstore.Trace;
 import io.mailweir.process.pipeline.Acceptance;
@@ -11,12 +10,8 @@ import io.mailweir.process.pipeline.Arrival;
 import io.mailweir.process.pipeline.Filing;
 import java.io.IOException;
 import java.io.InputStream;
-import java.time.Instant;
-import java.time.OffsetDateTime;
-import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Takes mail over HTTP. */
 public final class IngestRoutes {
@@ -48,26 +43,20 @@ public final class IngestRoutes {
         Context http = call.http();
         String from = call.queries("from").stream().findFirst().orElse(null);
         List<String> to = call.queries("to").stream()
-                .flatMap(list -> list.contains("\"") ? Stream.of(list) : Stream.of(list.split(",")))
+                .flatMap(Envelope::split)
                 .map(IngestRoutes::address)
                 .filter(address -> !address.isEmpty())
                 .toList();
         var envelope = new Envelope(from == null ? null : address(from), to, new Trace("http", http.ip(), null, null));
-        if (requireNonNullElse(http.header("Content-Type"), "").startsWith("multipart/form-data")) {
-            throw new Problem(415, "send the raw mail as the body, not as a form; with curl, use --data-binary @FILE");
-        }
-        Filing filing = filing(call);
-        boolean tooLarge = http.req().getContentLengthLong() > acceptance.maxMessageBytes();
-        switch (tooLarge
-                ? new Arrival.TooLarge(acceptance.maxMessageBytes())
-                : store(http.bodyInputStream(), envelope, filing)) {
+        InputStream body = call.upload(acceptance.maxMessageBytes());
+        switch (store(body, envelope, filing(call))) {
             case Arrival.Stored stored -> {
                 List<String> ids =
                         stored.messageIds().stream().map(String::valueOf).toList();
                 call.answer(202, new Accepted(ids.getFirst(), ids, stored.isRepeat()));
             }
             case Arrival.TooLarge large ->
-                throw new Problem(413, "the mail is larger than " + large.limit() + " bytes");
+                throw new Problem(413, "the body is larger than " + large.limit() + " bytes");
             case Arrival.NotStored failed ->
                 throw new Problem(
                         503,
@@ -88,16 +77,11 @@ public final class IngestRoutes {
         }
         String time = call.query("received_at");
         return new Filing(
-                mailbox, folder, time == null ? null : receivedAt(time), call.flag("imported"), call.flag("seen"));
-    }
-
-    private static Instant receivedAt(String text) {
-        try {
-            Instant time = OffsetDateTime.parse(text.replace(' ', '+')).toInstant();
-            return time.isBefore(Instant.EPOCH) ? Instant.EPOCH : time;
-        } catch (DateTimeParseException e) {
-            throw Problem.badRequest("received_at must be a time such as 2026-01-05T09:00:00Z");
-        }
+                mailbox,
+                folder,
+                time == null ? null : Times.parse("received_at", time),
+                call.flag("imported"),
+                call.flag("seen"));
     }
 
     private Arrival.Result store(InputStream body, Envelope envelope, Filing filing) throws IOException {
@@ -115,11 +99,7 @@ public final class IngestRoutes {
 
     /** A query turns a plus into a space, which an address can hold only in quotes. So a space was a plus. */
     private static String address(String parameter) {
-        String address = parameter.strip().replaceFirst("^<(.*)>$", "$1");
-        if (!Envelope.allows(address)) {
-            throw Problem.badRequest(
-                    "an address must have at most " + Envelope.MAX_ADDRESS_BYTES + " bytes and no control character");
-        }
+        String address = Envelope.address(parameter);
         return address.startsWith("\"") ? address : address.replace(' ', '+');
     }
 }

@@ -1,12 +1,12 @@
 package io.mailweir.access.http;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import io.mailweir.access.token.Scope;
 import io.mailweir.api.Attachment;
 import io.mailweir.api.Audience;
 import io.mailweir.api.Kind;
+import io.mailweir.core.Body;
 import io.mailweir.core.derive.Commands;
 import io.mailweir.core.mailstore.StoredMessage;
 import io.mailweir.parser.MailReader;
@@ -18,7 +18,6 @@ import io.mailweir.process.pipeline.MessageReader;
 import io.mailweir.process.pipeline.MessageSummary;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.net.URLEncoder;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -126,14 +125,7 @@ public final class MessageRoutes {
 
     private static OutputStream download(Call call, String type, String filename, long size) throws IOException {
 
-        call.http()
-                .contentType(type)
-                .header(
-                        "Content-Disposition",
-                        "attachment; filename*=UTF-8''"
-                                + URLEncoder.encode(filename, UTF_8).replace("+", "%20"))
-                .res()
-                .setContentLengthLong(size);
-        return call.http().res().getOutputStream();
+        call.http().res().setContentLengthLong(size);
+        return call.download(type, filename);
     }
 }

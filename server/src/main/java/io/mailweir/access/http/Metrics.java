@@ -27,6 +27,12 @@ final class Metrics {
         metrics.counter("derivations", "Extension runs on this node", status.derivations());
         metrics.counter("events", "Events that were written", status.events());
         metrics.gauge("disabled_addresses", "Disabled addresses", status.disabledAddresses());
+        metrics.gauge("held_bounces", "Bounces whose evidence was not enough", status.heldBounces());
+        metrics.gauge(
+                "breaker_tripped",
+                "1 while disablings wait for an operator",
+                status.breaker().tripped() ? 1 : 0);
+        metrics.gauge("warnings", "What the status warns of", status.warnings().size());
         metrics.gauge("dead_jobs", "Dead letters", status.deadJobs());
         status.subscribers().forEach(metrics::add);
         status.sources().forEach(metrics::add);

@@ -18,6 +18,10 @@ final class Problem extends RuntimeException {
         return new Problem(400, detail);
     }
 
+    static Problem badCursor() {
+        return badRequest("cursor must be the `next` of an earlier answer");
+    }
+
     static Supplier<Problem> notFound(String thing) {
         return () -> new Problem(404, "there is no such " + thing);
     }

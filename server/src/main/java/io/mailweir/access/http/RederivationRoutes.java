@@ -1,6 +1,9 @@
 package io.mailweir.access.http;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.mailweir.access.token.Scope;
+import io.mailweir.core.Body;
 import io.mailweir.core.db.Database;
 import io.mailweir.core.mailstore.Messages;
 import io.mailweir.core.mailstore.Selection;
@@ -47,7 +50,7 @@ public final class RederivationRoutes {
     }
 
     private static String name(Body body, String field) {
-        return body.has(field) ? body.text(field, MAX_NAME_CHARS) : "";
+        return requireNonNullElse(body.textOrNull(field, MAX_NAME_CHARS), "");
     }
 
     private boolean isEmpty(Selection selection) {

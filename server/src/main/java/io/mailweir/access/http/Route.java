@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record Route(
         HandlerType method, String path, @Nullable Scope scope, List<String> parameters, Handler handler) {
+    /** For a page that people reach by a link, to which mail programs add their own parameters. */
+    static final String ANY_QUERY = "*";
+
     interface Handler {
         void handle(Call call) throws IOException, InterruptedException;
     }
@@ -22,7 +25,7 @@ public record Route(
         return new Route(HandlerType.GET, path, scope, List.of(parameters), handler);
     }
 
-    static Route post(String path, Scope scope, Handler handler, String... parameters) {
+    static Route post(String path, @Nullable Scope scope, Handler handler, String... parameters) {
         return new Route(HandlerType.POST, path, scope, List.of(parameters), handler);
     }
 

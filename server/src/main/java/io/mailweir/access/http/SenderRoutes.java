@@ -3,6 +3,7 @@ package io.mailweir.access.http;
 import static java.util.Objects.requireNonNullElse;
 
 import io.mailweir.access.token.Scope;
+import io.mailweir.core.Body;
 import io.mailweir.core.db.Database;
 import io.mailweir.core.derive.Commands;
 import io.mailweir.process.Address;

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import io.mailweir.access.token.Scope;
 import io.mailweir.core.Json;
 import io.mailweir.core.db.Database;
+import io.mailweir.core.oauth.OAuthSettings;
+import io.mailweir.core.oauth.RefreshTokens;
 import io.mailweir.intake.imap.ImapLocation;
-import io.mailweir.intake.oauth.OAuthSettings;
-import io.mailweir.intake.oauth.RefreshTokens;
 import io.mailweir.intake.source.MailSource;
 import io.mailweir.intake.source.SourceStatus;
 import java.io.IOException;
@@ -16,7 +16,6 @@ import java.util.List;
 
 /** Shows the sources, and takes the token that a login has got. */
 public final class SourceRoutes {
-    private static final int MAX_TOKEN_CHARS = 16_384;
 
     private final Database database;
     private final List<MailSource> sources;
@@ -56,7 +55,8 @@ public final class SourceRoutes {
         OAuthSettings oauth = ImapLocation.oauthOf(source.settings())
                 .orElseThrow(() ->
                         new Problem(409, "the running service has no [source.oauth] for this source; restart it"));
-        new RefreshTokens(database).save(oauth, call.body("refresh_token").text("refresh_token", MAX_TOKEN_CHARS));
+        new RefreshTokens(database)
+                .save(oauth, call.body("refresh_token").text("refresh_token", RefreshTokens.MAX_CHARS));
         source.hurry();
         show(call);
     }

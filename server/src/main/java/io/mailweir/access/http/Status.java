@@ -2,6 +2,7 @@ package io.mailweir.access.http;
 
 import io.mailweir.intake.source.SourceStatus;
 import io.mailweir.notify.Subscription;
+import io.mailweir.process.bounce.Breaker;
 import java.util.List;
 
 /** How far the service has got, as the status and the metrics show it. */
@@ -12,6 +13,9 @@ record Status(
         long derivations,
         long events,
         long disabledAddresses,
+        long heldBounces,
+        Breaker.View breaker,
         long deadJobs,
+        List<String> warnings,
         List<Subscription.Status> subscribers,
         List<SourceStatus> sources) {}

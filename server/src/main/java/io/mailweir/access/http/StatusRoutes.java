@@ -11,13 +11,20 @@ import io.mailweir.core.derive.Rules;
 import io.mailweir.core.events.EventLog;
 import io.mailweir.core.jobs.Jobs;
 import io.mailweir.core.mailstore.Messages;
+import io.mailweir.intake.amqp.QueueConsumer;
 import io.mailweir.intake.source.MailSource;
 import io.mailweir.notify.Subscription;
-import io.mailweir.process.bounce.AddressBook;
+import io.mailweir.process.bounce.BounceSettings;
+import io.mailweir.process.bounce.Breaker;
+import io.mailweir.process.bounce.DisabledList;
+import io.mailweir.process.bounce.HeldBounces;
 import io.mailweir.process.rederive.Rederivations;
 import java.io.IOException;
+import java.time.Clock;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Says whether the service lives, and how far it has got. */
 public final class StatusRoutes {
@@ -27,7 +34,21 @@ public final class StatusRoutes {
     private final List<Subscription> subscriptions;
     private final List<MailSource> sources;
 
-    public StatusRoutes(Database database, Rules<?> rules, List<Subscription> subscriptions, List<MailSource> sources) {
+    private final List<QueueConsumer> consumers;
+    private final BounceSettings bounces;
+    private final Clock clock;
+
+    public StatusRoutes(
+            Database database,
+            Rules<?> rules,
+            List<Subscription> subscriptions,
+            List<MailSource> sources,
+            List<QueueConsumer> consumers,
+            BounceSettings bounces,
+            Clock clock) {
+        this.consumers = consumers;
+        this.bounces = bounces;
+        this.clock = clock;
         this.sources = sources;
         this.database = database;
         this.rules = rules;
@@ -58,14 +79,23 @@ public final class StatusRoutes {
 
     private Status status(Transaction tx) {
         long backlog = Inbox.size(tx);
+        Breaker.View breaker = Breaker.view(tx, bounces);
+        List<String> warnings = Stream.concat(
+                        Stream.of(breaker.warning(), HeldBounces.warning(tx, clock.instant())),
+                        consumers.stream().map(QueueConsumer::warning))
+                .flatMap(Optional::stream)
+                .toList();
         return new Status(
                 Messages.countAll(tx),
                 backlog,
                 backlog == 0 && Rederivations.running(tx) == 0,
                 rules.runs(),
                 EventLog.lastNumber(tx),
-                AddressBook.countDisabled(tx),
+                DisabledList.count(tx),
+                HeldBounces.count(tx),
+                breaker,
                 Jobs.dead(tx),
+                warnings,
                 subscriptions.stream()
                         .map(subscription -> subscription.status(tx))
                         .toList(),

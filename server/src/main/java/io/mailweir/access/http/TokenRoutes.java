@@ -3,6 +3,7 @@ package io.mailweir.access.http;
 import io.mailweir.access.token.Scope;
 import io.mailweir.access.token.Token;
 import io.mailweir.access.token.Tokens;
+import io.mailweir.core.Body;
 import io.mailweir.core.Json;
 import java.io.IOException;
 import java.util.List;

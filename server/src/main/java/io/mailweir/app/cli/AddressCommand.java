@@ -1,14 +1,21 @@
 package io.mailweir.app.cli;
 
-import io.mailweir.client.ApiClient;
+import io.mailweir.core.Json;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import tools.jackson.databind.JsonNode;
 
-@Command(description = "Looks addresses up and resets them. Alone, it lists the disabled ones.")
+@Command(
+        description = "Looks addresses up, disables and resets them. Alone, it lists the disabled ones.",
+        subcommands = {
+            AddressListCommands.Export.class,
+            AddressListCommands.Import.class,
+            AddressListCommands.Undo.class
+        })
 final class AddressCommand extends RemoteCommand {
     AddressCommand(Terminal terminal) {
         super(terminal);
@@ -47,7 +54,10 @@ final class AddressCommand extends RemoteCommand {
                     "score_expires_at",
                     "disabled",
                     "disabled_at",
-                    "disabled_reason");
+                    "disabled_reason",
+                    "disabled_note",
+                    "probes",
+                    "waiting_since");
             if (!item.path("history").isEmpty()) {
                 terminal.line("");
                 Table.print(
@@ -58,7 +68,10 @@ final class AddressCommand extends RemoteCommand {
                         "kind",
                         "reason",
                         "scoring",
+                        "evidence",
+                        "held",
                         "message",
+                        "note",
                         "diagnostic");
             }
             if (item.at("/last_bounce/raw").isString()) {
@@ -76,10 +89,46 @@ final class AddressCommand extends RemoteCommand {
     }
 
     @Command(description = "Enables an address and sets its score to 0.")
-    void reset(@Parameters(paramLabel = "ADDRESS") String address) {
+    void reset(
+            @Parameters(paramLabel = "ADDRESS") String address,
+            @Option(names = "--force", description = "Also after a complaint.") boolean force) {
+        change(address, "reset", Json.object().put("force", force));
+    }
+
+    @Command(description = "Disables an address until it is reset. It gets no probes.")
+    void disable(
+            @Parameters(paramLabel = "ADDRESS") String address,
+            @Option(names = "--note", paramLabel = "TEXT", description = "Why.") @Nullable String note) {
+        change(address, "disable", Json.object().put("note", note));
+    }
+
+    @Command(description = "Lists the bounces and complaints that are held, newest first.")
+    void held(
+            @Option(names = "--limit", paramLabel = "N", defaultValue = "100", description = "Default: 100.")
+                    int limit) {
+        printList(
+                "/v1/held-bounces?",
+                limit,
+                "No bounce is held.",
+                "address",
+                "message",
+                "received_at",
+                "kind",
+                "reason",
+                "held_reason");
+    }
+
+    @Command(description = "Lets a held bounce or complaint count.")
+    void release(
+            @Parameters(paramLabel = "ADDRESS") String address,
+            @Parameters(paramLabel = "MESSAGE", description = "The id of the mail that brought it.") String message) {
+        change(address, "release", Json.object().put("message", message));
+    }
+
+    private void change(String address, String action, JsonNode body) {
         print(
-                ask(api -> api.post(path(address) + "/reset", Map.of())),
-                item -> Table.printFields(terminal, item, "address", "score", "disabled"));
+                ask(api -> api.post(path(address) + "/" + action, body)),
+                item -> Table.printFields(terminal, item, "address", "score", "disabled", "disabled_reason"));
     }
 
     static void printScores(Terminal terminal, JsonNode lookup) {
@@ -95,6 +144,6 @@ final class AddressCommand extends RemoteCommand {
     }
 
     private static String path(String address) {
-        return "/v1/addresses/" + ApiClient.encode(address);
+        return "/v1/addresses/" + segment(address);
     }
 }

@@ -11,8 +11,10 @@ import io.mailweir.core.net.Endpoint;
 import io.mailweir.core.net.ServerCertificate;
 import io.mailweir.intake.smtp.SmtpSettings;
 import io.mailweir.intake.source.SourceSettings;
+import io.mailweir.notify.Sender;
 import io.mailweir.notify.SubscriberSettings;
-import io.mailweir.notify.webhook.WebhookSender;
+import io.mailweir.notify.probe.RelaySettings;
+import io.mailweir.notify.probe.SmtpRelay;
 import io.mailweir.process.classify.ExtensionJars;
 import io.mailweir.process.classify.Extensions;
 import java.io.IOException;
@@ -69,6 +71,13 @@ final class CheckCommand extends ConfiguredCommand {
         }
         for (SourceSettings source : config.sources()) {
             check("source " + source.name(), () -> source.location().check(Clock.systemUTC()));
+        }
+        RelaySettings relay = config.relay();
+        if (relay != null) {
+            check("relay", () -> new SmtpRelay(relay, null, Clock.systemUTC()).check());
+        }
+        if (config.rabbitmq() != null) {
+            check("rabbitmq", config.rabbitmq()::check);
         }
         for (SubscriberSettings subscriber : config.subscribers()) {
             check("subscriber " + subscriber.terms().name(), () -> reachable(subscriber));
@@ -128,9 +137,8 @@ final class CheckCommand extends ConfiguredCommand {
     }
 
     private static String reachable(SubscriberSettings subscriber) throws InterruptedException {
-        try (WebhookSender sender = subscriber.sender(Clock.systemUTC())) {
-            sender.check();
-            return subscriber.url() + " answers";
+        try (Sender sender = subscriber.sender(Clock.systemUTC())) {
+            return sender.check();
         }
     }
 }

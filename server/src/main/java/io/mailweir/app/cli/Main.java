@@ -1,6 +1,5 @@
 package io.mailweir.app.cli;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.mailweir.app.config.ConfigException;
@@ -62,6 +61,7 @@ public final class Main {
         Map<String, Supplier<Object>> commands = new LinkedHashMap<>();
         commands.put("demo", () -> new DemoCommand(terminal));
         commands.put("serve", () -> new ServeCommand(terminal));
+        commands.put("edge", () -> new EdgeCommand(terminal));
         commands.put("init", () -> new InitCommand(terminal));
         commands.put("check", () -> new CheckCommand(terminal));
         commands.put("parse", () -> new ParseCommand(terminal));
@@ -73,6 +73,9 @@ public final class Main {
         commands.put("sender", () -> new SenderCommand(terminal));
         commands.put("rederive", () -> new RederiveCommand(terminal));
         commands.put("address", () -> new AddressCommand(terminal));
+        commands.put("breaker", () -> new BreakerCommand(terminal));
+        commands.put("return-path", () -> new ReturnPathCommand(terminal));
+        commands.put("relay", () -> new RelayCommand(terminal));
         commands.put("source", () -> new SourceCommand(terminal));
         commands.put("queue", () -> new QueueCommand(terminal));
         commands.put("jobs", () -> new JobsCommand(terminal));
@@ -86,8 +89,7 @@ public final class Main {
     }
 
     private static int fail(Terminal terminal, Exception error) {
-        String message = error instanceof Failure ? requireNonNull(error.getMessage()) : Failure.describe(error);
-        return fail(terminal, message, error instanceof ConfigException ? 2 : 1);
+        return fail(terminal, Failure.message(error), error instanceof ConfigException ? 2 : 1);
     }
 
     private static int fail(Terminal terminal, String message, int status) {

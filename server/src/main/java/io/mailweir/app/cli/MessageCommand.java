@@ -2,7 +2,6 @@ package io.mailweir.app.cli;
 
 import io.mailweir.api.Audience;
 import io.mailweir.api.Kind;
-import java.io.InputStream;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -78,7 +77,11 @@ final class MessageCommand extends RemoteCommand {
                     "subject",
                     "date",
                     "message_id",
-                    "original_message_id");
+                    "original_message_id",
+                    "sent_to");
+            if (message.hasNonNull("context")) {
+                terminal.line("context: " + message.path("context"));
+            }
             message.path("facts")
                     .properties()
                     .forEach(fact -> terminal.line("fact " + fact.getKey() + ": "
@@ -109,11 +112,7 @@ final class MessageCommand extends RemoteCommand {
 
     @Command(description = "Writes a mail's bytes, as they were received.")
     void raw(@Parameters(paramLabel = "ID") String id) {
-        ask(api -> {
-            try (InputStream raw = api.download(path(id) + "/raw")) {
-                return raw.transferTo(terminal.out());
-            }
-        });
+        copy(path(id) + "/raw");
     }
 
     @Command(description = "Tells one subscriber or handler of a mail once more, as a new message.received.")

@@ -5,11 +5,11 @@ import static java.util.stream.Collectors.joining;
 
 import io.mailweir.api.Kind;
 import io.mailweir.api.Mail;
+import io.mailweir.core.Csv;
 import io.mailweir.core.Json;
+import io.mailweir.core.Texts;
 import io.mailweir.process.bounce.RecipientView;
-import java.util.Arrays;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** How {@code parse} prints. Each mail is printed as it comes, so columns have fixed widths. */
@@ -29,41 +29,35 @@ enum ParseFormat {
         }
     },
 
-    /** RFC 4180, with a row for each recipient. The byte-order mark tells spreadsheets that it is UTF-8. */
+    /** A row for each recipient. */
     CSV {
         @Override
         String heading() {
-            return "\uFEFFsource,kind,original_message_id,address,final_address,status,smtp_code,reason,blame,diagnostic,rule,problems\r\n";
+            return Csv.START
+                    + "source,kind,original_message_id,address,final_address,status,smtp_code,reason,blame,diagnostic,rule,problems\r\n";
         }
 
         @Override
         String lines(String source, Mail mail) {
-            String start = cells(source, mail.kind().id(), mail.originalMessageId()) + ",";
-            String end = "," + cells(String.join("; ", mail.problems())) + "\r\n";
-            if (mail.recipients().isEmpty()) {
-                return start + ",".repeat(7) + end;
-            }
-            return mail.recipients().stream()
-                    .map(each -> start
-                            + cells(
+
+            String problems = String.join("; ", mail.problems());
+            return mail.recipients().isEmpty()
+                    ? Csv.row(source, mail.kind(), mail.originalMessageId(), "", "", "", "", "", "", "", "", problems)
+                    : mail.recipients().stream()
+                            .map(each -> Csv.row(
+                                    source,
+                                    mail.kind(),
+                                    mail.originalMessageId(),
                                     each.address(),
                                     each.finalAddress(),
                                     each.status(),
                                     each.smtpCode(),
-                                    each.reason().id(),
-                                    each.blame().id(),
+                                    each.reason(),
+                                    each.blame(),
                                     each.diagnostic(),
-                                    each.rule())
-                            + end)
-                    .collect(joining());
-        }
-
-        private static String cells(@Nullable Object... values) {
-            return Arrays.stream(values)
-                    .map(value -> value == null ? "" : Terminal.plain(value.toString()))
-                    .map(text -> FORMULA.matcher(text).replaceAll("$1'").replace("\"", "\"\""))
-                    .map(text -> text.isEmpty() ? "" : '"' + text + '"')
-                    .collect(joining(","));
+                                    each.rule(),
+                                    problems))
+                            .collect(joining());
         }
     },
 
@@ -93,14 +87,11 @@ enum ParseFormat {
 
         private static String row(
                 String kind, String address, String status, String reason, String blame, String source) {
-            return Terminal.plain("%-10s  %-36s  %-7s  %-21s  %-9s  %s"
+            return Texts.plain("%-10s  %-36s  %-7s  %-21s  %-9s  %s"
                             .formatted(kind, address, status, reason, blame, source))
                     + "\n";
         }
     };
-
-    /** Where a formula could begin: a cell, and after a semicolon, at which some locales split. It gets an apostrophe. */
-    private static final Pattern FORMULA = Pattern.compile("(^|;)(?=[ \"]{0,20}+[=+@-])");
 
     private record Line(
             String source,

@@ -10,6 +10,7 @@ import io.mailweir.core.Failure;
 import io.mailweir.core.Json;
 import io.mailweir.core.net.Url;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -99,6 +100,15 @@ abstract class RemoteCommand extends ConfiguredCommand {
             }
             if (list.hasNonNull("next")) {
                 terminal.note("There are more; --limit shows them.");
+            }
+        });
+    }
+
+    /** Writes an answer that is not JSON to standard output. */
+    final void copy(String path) {
+        ask(api -> {
+            try (InputStream answer = api.download(path)) {
+                return answer.transferTo(terminal.out());
             }
         });
     }

@@ -1,7 +1,5 @@
 package io.mailweir.app.cli;
 
-import static java.util.stream.Collectors.joining;
-
 import io.mailweir.app.Service;
 import io.mailweir.app.config.Config;
 import java.time.Clock;
@@ -26,10 +24,7 @@ final class ServeCommand extends ConfiguredCommand {
             LOG.info("stopping");
             service.close();
         });
-        String listeners = config.endpoints().keySet().stream()
-                .map(section -> section + " on " + service.endpoint(section))
-                .collect(joining(", "));
-        LOG.info("ready: {}; {}", listeners, config.store());
+        LOG.info("ready: {}; {}", service.listeners(), config.store());
         return awaitSignal();
     }
 

@@ -1,18 +1,12 @@
 package io.mailweir.app.cli;
 
-import io.mailweir.api.Term;
 import io.mailweir.app.config.Config;
 import io.mailweir.app.config.ConfigException;
-import io.mailweir.core.db.Database;
+import io.mailweir.core.oauth.OAuthSettings;
 import io.mailweir.intake.imap.ImapLocation;
-import io.mailweir.intake.oauth.Login;
-import io.mailweir.intake.oauth.OAuthSettings;
-import io.mailweir.intake.oauth.RefreshTokens;
 import java.io.IOException;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 import tools.jackson.databind.JsonNode;
 
@@ -78,17 +72,7 @@ final class SourceCommand extends RemoteCommand {
     }
 
     @Command(description = "Gets a source's first OAuth token, with or without a running service.")
-    void login(
-            @Parameters(paramLabel = "NAME") String name,
-            @Option(names = "--flow", paramLabel = "FLOW", description = "device or loopback. Default: the source's.")
-                    @Nullable
-                    String flow,
-            @Option(
-                            names = "--port",
-                            paramLabel = "PORT",
-                            defaultValue = "0",
-                            description = "Where the browser returns to. Default: a free one.")
-                    int port)
+    void login(@Parameters(paramLabel = "NAME") String name, @Mixin LoginOptions options)
             throws IOException, InterruptedException {
         Config config = config();
         OAuthSettings oauth = config.sources().stream()
@@ -97,23 +81,7 @@ final class SourceCommand extends RemoteCommand {
                 .flatMap(ImapLocation::oauthOf)
                 .orElseThrow(() ->
                         new ConfigException("the configuration has no source " + name + " with a [source.oauth]"));
-        var login = new Login(oauth, terminal::note);
-        OAuthSettings.Flow chosen = flow == null
-                ? oauth.flow()
-                : Term.of(OAuthSettings.Flow.class, term("--flow", OAuthSettings.Flow.class, flow));
-        String token = switch (oauth.flow() == OAuthSettings.Flow.CLIENT_CREDENTIALS ? oauth.flow() : chosen) {
-            case DEVICE -> login.byDeviceCode();
-            case LOOPBACK -> login.byLoopback(port);
-            case CLIENT_CREDENTIALS ->
-                throw new ConfigException("client credentials need no login; `mailweir check` tries them");
-        };
-        if (isLocal() && !config.http().local().answers()) {
-            try (Database database = Database.open(config.store())) {
-                new RefreshTokens(database).save(oauth, token);
-            }
-        } else {
-            ask(api -> api.put("/v1/sources/" + segment(name) + "/token", Map.of("refresh_token", token)));
-        }
+        options.run(this, config, oauth, "/v1/sources/" + segment(name) + "/token");
         terminal.line("The token of " + name + " is stored.");
     }
 }

@@ -12,12 +12,21 @@ final class StatusCommand extends RemoteCommand {
     public Integer call() {
         print(ask(api -> api.get("/v1/status")), status -> {
             Table.printFields(
-                    terminal, status, "messages", "backlog", "idle", "events", "disabled_addresses", "dead_jobs");
+                    terminal,
+                    status,
+                    "messages",
+                    "backlog",
+                    "idle",
+                    "events",
+                    "disabled_addresses",
+                    "held_bounces",
+                    "dead_jobs");
             Table.printSection(terminal, status.path("subscribers"), "name", "behind", "pending", "dead", "paused");
             if (!status.path("sources").isEmpty()) {
                 terminal.line("");
                 SourceCommand.printSources(terminal, status.path("sources"));
             }
+            status.path("warnings").forEach(warning -> terminal.line("Warning: " + warning.asString()));
         });
         return 0;
     }

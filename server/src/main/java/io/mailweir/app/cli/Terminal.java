@@ -3,6 +3,7 @@ package io.mailweir.app.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.mailweir.core.Json;
+import io.mailweir.core.Texts;
 import java.io.BufferedOutputStream;
 import java.io.Console;
 import java.io.InputStream;
@@ -47,7 +48,7 @@ final class Terminal {
     }
 
     void line(String text) {
-        out.println(plain(text));
+        out.println(Texts.plain(text));
     }
 
     void json(Object value) {
@@ -57,7 +58,7 @@ final class Terminal {
     /** A remark beside the result, which a pipe does not get. */
     void note(String text) {
         out.flush();
-        err.println(plain(text));
+        err.println(Texts.plain(text));
     }
 
     /** A bar on standard error. Where nobody watches, it is drawn seldom and on lines of its own. */
@@ -87,15 +88,5 @@ final class Terminal {
     /** Returns false when something could not be written. */
     boolean flush() {
         return !out.checkError();
-    }
-
-    static String plain(String text) {
-        char[] chars = text.toCharArray();
-        for (int i = 0; i < chars.length; i++) {
-            char c = chars[i];
-            boolean reorders = (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
-            chars[i] = Character.isISOControl(c) || reorders ? ' ' : c;
-        }
-        return new String(chars);
     }
 }

@@ -1,19 +1,23 @@
 package io.mailweir.app.config;
 
+import io.mailweir.core.amqp.Broker;
 import io.mailweir.core.db.Dialect;
 import io.mailweir.core.net.Endpoint;
 import io.mailweir.intake.smtp.SmtpSettings;
 import io.mailweir.intake.source.SourceSettings;
 import io.mailweir.notify.SubscriberSettings;
 import io.mailweir.notify.handler.HandlerSettings;
+import io.mailweir.notify.probe.RelaySettings;
 import io.mailweir.process.bounce.BounceSettings;
 import io.mailweir.process.pipeline.Mailboxes;
 import io.mailweir.process.priority.PrioritySettings;
 import io.mailweir.process.retention.RetentionSettings;
+import io.mailweir.process.returnpath.ReturnPathSettings;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Every setting of the service.
@@ -27,7 +31,11 @@ public record Config(
         Endpoint.Tcp http,
         AdminToken adminToken,
         List<SmtpSettings> receivers,
+        @Nullable Endpoint socketmap,
+        @Nullable Broker rabbitmq,
         BounceSettings bounces,
+        @Nullable ReturnPathSettings returnPath,
+        @Nullable RelaySettings relay,
         Mailboxes mailboxes,
         PrioritySettings priority,
         RetentionSettings retention,
@@ -45,7 +53,11 @@ public record Config(
                 new Endpoint.Tcp("127.0.0.1", 0),
                 adminToken,
                 List.of(),
+                null,
+                null,
                 bounces,
+                returnPath,
+                null,
                 mailboxes,
                 priority,
                 retention,
@@ -60,6 +72,9 @@ public record Config(
         Map<String, Endpoint> endpoints = new LinkedHashMap<>();
         endpoints.put("http", http);
         receivers.forEach(receiver -> endpoints.put(receiver.protocol().id(), receiver.listen()));
+        if (socketmap != null) {
+            endpoints.put("socketmap", socketmap);
+        }
         return endpoints;
     }
 }

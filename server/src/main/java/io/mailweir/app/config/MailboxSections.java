@@ -3,6 +3,7 @@ package io.mailweir.app.config;
 import io.mailweir.process.pipeline.Mailboxes;
 import io.mailweir.process.retention.Limits;
 import io.mailweir.process.retention.RetentionSettings;
+import io.mailweir.process.returnpath.ReturnPathSettings;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -15,12 +16,13 @@ import org.jspecify.annotations.Nullable;
 final class MailboxSections {
     private MailboxSections() {}
 
-    static Mailboxes mailboxes(Section top) {
+    static Mailboxes mailboxes(Section top, @Nullable ReturnPathSettings returnPath) {
         List<Mailboxes.Mailbox> mailboxes = new ArrayList<>();
         sections(top)
                 .forEach((name, section) -> mailboxes.add(new Mailboxes.Mailbox(
                         name, section.list("addresses", Values::addressPattern).orElse(List.of()))));
-        return new Mailboxes(mailboxes);
+        return new Mailboxes(
+                mailboxes, returnPath == null ? List.of() : List.of(returnPath.address(), returnPath.replyAddress()));
     }
 
     static RetentionSettings retention(Section top) {

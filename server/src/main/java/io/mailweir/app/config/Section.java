@@ -115,6 +115,11 @@ final class Section {
         return get(key, reader).orElseThrow(() -> wrong(key, "it is missing"));
     }
 
+    /** The key that turns its table on, and without which the table's others would do nothing. */
+    <T> Optional<T> leading(String key, Function<String, T> reader) {
+        return table.isEmpty() ? get(key, reader) : Optional.of(required(key, reader));
+    }
+
     /** A list. One value counts as a list of one, and the environment separates values by commas. */
     <T> Optional<List<T>> list(String key, Function<String, T> reader) {
         String override = override(key);

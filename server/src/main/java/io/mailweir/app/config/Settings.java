@@ -1,20 +1,18 @@
 package io.mailweir.app.config;
 
-import io.mailweir.api.Reason;
-import io.mailweir.api.Term;
+import io.mailweir.core.amqp.Broker;
 import io.mailweir.core.db.Dialect;
 import io.mailweir.core.net.Endpoint;
+import io.mailweir.core.net.Url;
 import io.mailweir.intake.smtp.SmtpSettings;
-import io.mailweir.process.bounce.Bounce;
-import io.mailweir.process.bounce.BounceSettings;
 import io.mailweir.process.pipeline.Mailboxes;
+import io.mailweir.process.returnpath.ReturnPathSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,11 +21,6 @@ import tools.jackson.databind.JsonNode;
 /** Every key with its default, but for the tables that have a class of their own. */
 final class Settings {
     private static final long DEFAULT_MAX_MESSAGE_BYTES = 50L << 20;
-
-    /** The evidence that a bounce needs in order to score. */
-    private enum Trust implements Term {
-        ANY
-    }
 
     private Settings() {}
 
@@ -43,7 +36,11 @@ final class Settings {
                 "http",
                 "lmtp",
                 "smtp",
+                "socketmap",
                 "bounces",
+                "return_path",
+                "relay",
+                "rabbitmq",
                 "priority",
                 "retention",
                 "mailbox",
@@ -54,7 +51,12 @@ final class Settings {
                 .orElseGet(() -> userDataFolder(source.environment()).resolve("mailweir"));
         Section http = top.section("http", "listen", "admin_token");
         String hostname = top.get("hostname", Values::name).orElseGet(Settings::machineName);
-        Mailboxes mailboxes = MailboxSections.mailboxes(top);
+        ReturnPathSettings returnPath = BounceSections.returnPath(top);
+        Mailboxes mailboxes = MailboxSections.mailboxes(top, returnPath);
+        Section rabbitmq = top.section("rabbitmq", "url", "prefix", "tls_ca");
+        Path authorities = rabbitmq.path("tls_ca").orElse(null);
+        String prefix = rabbitmq.get("prefix", Values::name).orElse(Broker.DEFAULT_PREFIX);
+        Function<Url, Broker> brokerAt = url -> new Broker(url, authorities, prefix);
         return new Config(
                 dataDir,
                 top.section("store", "url").get("url", Dialect::postgresql).orElseGet(() -> Dialect.sqlite(dataDir)),
@@ -66,12 +68,18 @@ final class Settings {
                                 receiver(top, SmtpSettings.Protocol.SMTP, "off", hostname))
                         .flatMap(Optional::stream)
                         .toList(),
-                bounces(top.section("bounces", "threshold", "window", "reset_after", "disable_at_once", "trust")),
+                listen(top.section("socketmap", "listen"), "off").orElse(null),
+                rabbitmq.get("url", text -> Values.requireHost(Url.parse(text, "amqp", "amqps")))
+                        .map(brokerAt)
+                        .orElse(null),
+                BounceSections.bounces(top, returnPath != null),
+                returnPath,
+                RelaySection.read(top, returnPath, hostname),
                 mailboxes,
                 PrioritySection.read(top, mailboxes),
                 MailboxSections.retention(top),
                 SourceSections.read(top, mailboxes, hostname),
-                SubscriberSections.subscribers(top, mailboxes),
+                SubscriberSections.subscribers(top, mailboxes, brokerAt),
                 SubscriberSections.handlers(top, mailboxes),
                 rereading);
     }
@@ -115,8 +123,7 @@ final class Settings {
                 "idle_timeout",
                 "tls_certificate",
                 "tls_key");
-        Function<String, Optional<Endpoint>> listen =
-                text -> text.equalsIgnoreCase("off") ? Optional.empty() : Optional.of(Endpoint.parse(text));
+
         int maxConnections =
                 section.get("max_connections", Values.number(1, 100_000)).orElse(1_000);
         int maxRecipients =
@@ -124,11 +131,7 @@ final class Settings {
         Duration idleTimeout =
                 section.get("idle_timeout", Values::positiveDuration).orElse(Duration.ofMinutes(5));
         SmtpSettings.TlsFiles tls = tlsFiles(section);
-        return section.get("listen", listen)
-                .orElseGet(() -> listen.apply(defaultListen))
-                .map(endpoint -> endpoint instanceof Endpoint.Unix unix
-                        ? new Endpoint.Unix(section.resolve("listen", unix.path()))
-                        : endpoint)
+        return listen(section, defaultListen)
                 .map(endpoint -> new SmtpSettings(
                         protocol, endpoint, hostname, maxConnections, maxRecipients, idleTimeout, tls));
     }
@@ -144,24 +147,13 @@ final class Settings {
                 .orElse(null);
     }
 
-    private static BounceSettings bounces(Section section) {
-        BounceSettings standard = BounceSettings.DEFAULT;
-        section.get("trust", text -> Term.of(Trust.class, text));
-        return new BounceSettings(
-                section.get("threshold", Values.number(0, 1_000_000)).orElse(standard.threshold()),
-                section.get("window", Values::duration).orElse(standard.window()),
-                section.get("reset_after", Values::positiveDuration).orElse(standard.resetAfter()),
-                section.list("disable_at_once", Settings::scoringReason)
-                        .map(Set::copyOf)
-                        .orElse(standard.disableAtOnce()));
-    }
-
-    private static Reason scoringReason(String text) {
-        Reason reason = Term.of(Reason.class, text);
-        if (!Bounce.scores(reason.blame())) {
-            throw new IllegalArgumentException(
-                    reason.id() + " is not the recipient's fault, and so never disables; remove it");
-        }
-        return reason;
+    private static Optional<Endpoint> listen(Section section, String otherwise) {
+        Function<String, Optional<Endpoint>> reader =
+                text -> text.equalsIgnoreCase("off") ? Optional.empty() : Optional.of(Endpoint.parse(text));
+        return section.get("listen", reader)
+                .orElseGet(() -> reader.apply(otherwise))
+                .map(endpoint -> endpoint instanceof Endpoint.Unix unix
+                        ? new Endpoint.Unix(section.resolve("listen", unix.path()))
+                        : endpoint);
     }
 }

@@ -11,7 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The spellings of values. Each reader throws an IllegalArgumentException that shows a valid one. */
-final class Values {
+public final class Values {
     private static final Pattern QUANTITY = Pattern.compile("(\\d{1,10}) ?([a-zA-Z]*+)");
     private static final Pattern NAME = Pattern.compile("[\\w.-]{1,64}");
     private static final Map<String, Long> MILLISECONDS =
@@ -23,7 +23,7 @@ final class Values {
 
     private Values() {}
 
-    static Duration duration(String text) {
+    public static Duration duration(String text) {
         return Duration.ofMillis(
                 text.equals("0")
                         ? 0

@@ -10,8 +10,10 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Changes that callers ask for. A command is an input: it is stored and kept, and a round applies it ahead of mail. */
@@ -19,6 +21,7 @@ public final class Commands {
 
     private static final Duration APPLY_WAIT = Duration.ofSeconds(10);
     private static final Duration LOOK_AGAIN = Duration.ofMillis(50);
+    private static final String MANY = "";
 
     /**
      * One kind of command.
@@ -57,37 +60,79 @@ public final class Commands {
      */
     public <C extends Record> Result run(Type<C> type, String subject, C payload, @Nullable String key)
             throws InterruptedException {
+        Optional<Long> id = submit(type, subject, payload, key);
+        return id.isEmpty() ? Result.KEY_REUSED : await(id.get()) ? Result.APPLIED : Result.STORED;
+    }
+
+    /** Stores a command without waiting for it. Empty when its key belongs to a different one. */
+    public <C extends Record> Optional<Long> submit(Type<C> type, String subject, C payload, @Nullable String key) {
         Instant now = clock.instant();
         String json = Json.write(payload);
-        Optional<Long> id = database.writeShared(tx -> store(tx, type.name(), subject, json, key, now));
-        if (id.isEmpty()) {
-            return Result.KEY_REUSED;
-        }
-        inbox.wake();
+        return store(subject, json, key, new Work(type.name(), 0, Lane.COMMANDS, now, json.length()));
+    }
+
+    /**
+     * Stores commands that each change many things, and returns whether the last was applied within a while. They go
+     * behind live mail, a few in each round. Having no one subject, they are not kept once they are applied.
+     */
+    public <C extends Record> boolean runAll(Type<C> type, Stream<C> payloads) throws InterruptedException {
+        Instant now = clock.instant();
+        var last = new AtomicLong();
+        payloads.forEach(payload -> last.set(store(
+                        MANY,
+                        Json.write(payload),
+                        null,
+                        new Work(type.name(), 0, Lane.WALKS, now, Inbox.LEAST_SHARE_BYTES))
+                .orElseThrow()));
+        return await(last.get());
+    }
+
+    private boolean await(long id) throws InterruptedException {
         long deadline = System.nanoTime() + APPLY_WAIT.toNanos();
         while (System.nanoTime() < deadline) {
             long seen = inbox.processed().count();
-            if (database.read(tx -> tx.exists("SELECT 1 FROM commands WHERE id = ? AND applied", id.get()))) {
-                return Result.APPLIED;
+            if (!database.read(tx -> isWaiting(tx, id))) {
+                return true;
             }
             inbox.processed().await(seen, LOOK_AGAIN);
         }
-        return Result.STORED;
+        return false;
     }
 
-    private static Optional<Long> store(
-            Transaction tx, String type, String subject, String json, @Nullable String key, Instant now) {
-        Optional<Long> id = tx.first("""
-                INSERT INTO commands (type, subject, payload, idempotency_key, received_at) VALUES (?, ?, ?, ?, ?)
-                ON CONFLICT DO NOTHING RETURNING id
-                """, row -> row.number("id"), type, subject, json, key, now);
-        id.ifPresent(fresh -> Inbox.add(tx, new Work(type, fresh, Lane.COMMANDS, now, json.length())));
-        return id.or(() -> tx.first(
-                "SELECT id FROM commands WHERE idempotency_key = ? AND type = ? AND payload = ?",
-                row -> row.number("id"),
-                key,
-                type,
-                json));
+    private static boolean isWaiting(Transaction tx, long id) {
+        return tx.exists("SELECT 1 FROM commands WHERE id = ? AND NOT applied", id);
+    }
+
+    private Optional<Long> store(String subject, String json, @Nullable String key, Work work) {
+        Optional<Long> stored = database.writeShared(tx -> {
+            Optional<Long> id = tx.first("""
+                    INSERT INTO commands (type, subject, payload, idempotency_key, received_at) VALUES (?, ?, ?, ?, ?)
+                    ON CONFLICT DO NOTHING RETURNING id
+                    """, row -> row.number("id"), work.type(), subject, json, key, work.rank());
+            id.ifPresent(fresh -> Inbox.add(tx, new Work(work.type(), fresh, work.lane(), work.rank(), work.bytes())));
+            return id.or(() -> tx.first(
+                    "SELECT id FROM commands WHERE idempotency_key = ? AND type = ? AND payload = ?",
+                    row -> row.number("id"),
+                    key,
+                    work.type(),
+                    json));
+        });
+        inbox.wake();
+        return stored;
+    }
+
+    public static boolean isKnown(Transaction tx, String key) {
+        return tx.exists("SELECT 1 FROM commands WHERE idempotency_key = ?", key);
+    }
+
+    /** Whether the last command about a subject was this very one, and came after a time. */
+    public <C extends Record> boolean wasLast(Type<C> type, String subject, C payload, Instant since) {
+        return database.read(tx -> tx.exists(
+                "SELECT 1 FROM commands WHERE id = (SELECT max(id) FROM commands WHERE subject = ?) AND type = ? AND payload = ? AND received_at > ?",
+                subject,
+                type.name(),
+                Json.write(payload),
+                since));
     }
 
     public static <C extends Record> Optional<Stored<C>> find(Transaction tx, Type<C> type, long id) {
@@ -125,11 +170,12 @@ public final class Commands {
         private final Set<Long> ids = new LinkedHashSet<>();
 
         boolean add(Transaction snapshot, long id) {
-            return snapshot.exists("SELECT 1 FROM commands WHERE id = ? AND NOT applied", id) && ids.add(id);
+            return isWaiting(snapshot, id) && ids.add(id);
         }
 
         @Override
         public void write(Transaction tx) {
+            tx.updateEach("DELETE FROM commands WHERE id = ? AND subject = ?", ids, id -> Transaction.values(id, MANY));
             tx.updateEach("UPDATE commands SET applied = TRUE WHERE id = ?", ids, id -> Transaction.values(id));
         }
     }

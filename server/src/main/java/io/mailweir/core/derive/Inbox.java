@@ -24,6 +24,8 @@ public final class Inbox {
     /** The first lane that has work gets all of those, and each later one this much less. */
     static final int LATER_LANES_DIVISOR = 4;
 
+    static final long LEAST_SHARE_BYTES = MAX_BYTES / LATER_LANES_DIVISOR;
+
     private final Signal added = new Signal();
     private final Signal processed = new Signal();
 

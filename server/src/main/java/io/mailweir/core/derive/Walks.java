@@ -97,6 +97,6 @@ public final class Walks implements Processor {
 
     /** All have one rank, so walks take turns. A page weighs as much as a lane's least share of a round. */
     private static void enqueue(Transaction tx, long walk) {
-        Inbox.add(tx, new Work(TYPE, walk, Lane.WALKS, Instant.EPOCH, Inbox.MAX_BYTES / Inbox.LATER_LANES_DIVISOR));
+        Inbox.add(tx, new Work(TYPE, walk, Lane.WALKS, Instant.EPOCH, Inbox.LEAST_SHARE_BYTES));
     }
 }

@@ -119,7 +119,7 @@ public final class JobWorker implements AutoCloseable {
         try {
             return handler.run(job);
         } catch (RuntimeException e) {
-            return new Outcome.Failed(Failure.describe(e));
+            return new Outcome.Failed(Failure.message(e));
         }
     }
 

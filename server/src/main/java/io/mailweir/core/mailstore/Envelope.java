@@ -2,7 +2,9 @@ package io.mailweir.core.mailstore;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.mailweir.core.BadInput;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,5 +20,19 @@ public record Envelope(@Nullable String sender, List<String> recipients, Trace t
     public static boolean allows(String address) {
         return address.getBytes(UTF_8).length <= MAX_ADDRESS_BYTES
                 && address.chars().noneMatch(Character::isISOControl);
+    }
+
+    /** An address as a program may write it, with or without brackets. Throws {@link BadInput}. */
+    public static String address(String written) {
+        String address = written.strip().replaceFirst("^<(.*)>$", "$1");
+        if (!allows(address)) {
+            throw new BadInput("an address must have at most " + MAX_ADDRESS_BYTES + " bytes and no control character");
+        }
+        return address;
+    }
+
+    /** The addresses that commas separate. One with quotes may hold a comma, and so stands alone. */
+    public static Stream<String> split(String list) {
+        return list.contains("\"") ? Stream.of(list) : Stream.of(list.split(","));
     }
 }

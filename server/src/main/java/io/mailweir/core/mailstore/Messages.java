@@ -1,6 +1,8 @@
 package io.mailweir.core.mailstore;
 
+import io.mailweir.core.db.Row;
 import io.mailweir.core.db.Transaction;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -190,32 +192,32 @@ public final class Messages {
         return tx
                 .listIn(
                         "SELECT * FROM deliveries WHERE message_id IN (?) ORDER BY received_at, recipient",
-                        row -> new Delivery(
-                                row.number("message_id"),
-                                row.text("recipient"),
-                                row.textOrNull("sender"),
-                                row.time("received_at"),
-                                row.flag("past"),
-                                new Trace(
-                                        row.text("protocol"),
-                                        row.textOrNull("peer"),
-                                        row.textOrNull("greeting"),
-                                        row.textOrNull("tls"))),
+                        Messages::delivery,
                         messageIds)
                 .stream()
                 .collect(Collectors.groupingBy(Delivery::messageId));
     }
 
-    /** When these bytes first arrived live, in any mailbox, or else as history. */
-    public static Receipt firstReceipt(Transaction tx, StoredMessage message) {
-        return tx.first(
-                        """
-                        SELECT d.received_at, d.past FROM messages m JOIN deliveries d ON d.message_id = m.id
-                        WHERE m.hash = ? ORDER BY d.past, d.received_at LIMIT 1
-                        """,
-                        row -> new Receipt(row.time("received_at"), row.flag("past")),
-                        HexFormat.of().parseHex(message.hash()))
-                .orElseThrow();
+    /** Each arrival of these bytes, in any mailbox: the live ones first, and those earliest first. */
+    public static List<Delivery> deliveriesOfSame(Transaction tx, StoredMessage message) {
+        return tx.list("""
+                SELECT d.* FROM messages m JOIN deliveries d ON d.message_id = m.id
+                WHERE m.hash = ? ORDER BY d.past, d.received_at, d.recipient
+                """, Messages::delivery, HexFormat.of().parseHex(message.hash()));
+    }
+
+    private static Delivery delivery(Row row) throws SQLException {
+        return new Delivery(
+                row.number("message_id"),
+                row.text("recipient"),
+                row.textOrNull("sender"),
+                row.time("received_at"),
+                row.flag("past"),
+                new Trace(
+                        row.text("protocol"),
+                        row.textOrNull("peer"),
+                        row.textOrNull("greeting"),
+                        row.textOrNull("tls")));
     }
 
     public static long countAll(Transaction tx) {

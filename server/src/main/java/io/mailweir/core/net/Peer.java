@@ -50,6 +50,22 @@ public final class Peer {
         }
     }
 
+    /** The same as a stream, without a buffer. */
+    public InputStream input() {
+        return new InputStream() {
+            @Override
+            public int read(byte[] buffer, int offset, int length) throws IOException {
+                return Peer.this.read(buffer, offset, length);
+            }
+
+            @Override
+            public int read() throws IOException {
+                byte[] one = new byte[1];
+                return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
+            }
+        };
+    }
+
     public void write(byte[] bytes) throws IOException {
         waitingSince = System.nanoTime();
         try {

@@ -1,6 +1,7 @@
 package io.mailweir.intake.imap;
 
 import io.mailweir.core.Failure;
+import io.mailweir.core.account.Account;
 import io.mailweir.intake.source.Folder;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -53,7 +54,7 @@ final class ImapConnection implements AutoCloseable {
         } catch (IOException | ProtocolException e) {
             throw new Failure("cannot connect to " + location.server() + ": " + describe(e), e);
         }
-        if (location.tls() == ImapLocation.Tls.STARTTLS) {
+        if (location.on().tls() == Account.Tls.STARTTLS) {
             startTls();
         }
     }
@@ -222,7 +223,8 @@ final class ImapConnection implements AutoCloseable {
             run("end IDLE", _ -> {
                 wire.done();
                 try {
-                    if (!listener.join(Collections.min(List.of(LONGEST_PING, location.timeout())))) {
+                    if (!listener.join(
+                            Collections.min(List.of(LONGEST_PING, location.on().timeout())))) {
                         throw new SocketTimeoutException();
                     }
                 } catch (InterruptedException e) {
@@ -241,7 +243,7 @@ final class ImapConnection implements AutoCloseable {
                     : answer.toString().strip().replaceFirst("^\\S+ ", "");
         }
         if (ExceptionUtils.indexOfType(error, SocketTimeoutException.class) >= 0) {
-            return "no answer within " + location.timeout().toMillis() + " ms";
+            return "no answer within " + location.on().timeout().toMillis() + " ms";
         }
         if (Failure.describe(error).contains("unrecognized SSL message")) {
             return "it does not begin with TLS; use imap://, or the port 993";

@@ -2,15 +2,15 @@ package io.mailweir.intake.imap;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.mailweir.core.account.Account;
 import io.mailweir.core.db.Database;
 import io.mailweir.core.mailstore.Trace;
-import io.mailweir.intake.oauth.OAuthSettings;
-import io.mailweir.intake.oauth.RefreshTokens;
+import io.mailweir.core.oauth.OAuthSettings;
+import io.mailweir.core.oauth.RefreshTokens;
 import io.mailweir.intake.source.Folder;
 import io.mailweir.intake.source.Location;
 import io.mailweir.intake.source.SourceSettings;
 import java.net.URLEncoder;
-import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Optional;
@@ -19,69 +19,40 @@ import org.jspecify.annotations.Nullable;
 /**
  * A folder on a server, and how to sign in there.
  *
- * @param authorities a PEM file of the certificates to trust in place of the system's
  * @param processedFolder null leaves finished mail where it is
- * @param timeout how long the server may stay silent in the middle of a command
  */
 public record ImapLocation(
-        String host,
-        int port,
-        Tls tls,
-        @Nullable Path authorities,
-        String user,
-        Credentials credentials,
+        Account on,
         String folder,
         boolean readOnly,
         @Nullable String processedFolder,
         boolean idle,
-        Duration timeout,
+
         Duration serverTimeout)
         implements Location {
-    /** When TLS begins. */
-    public enum Tls {
-        AT_ONCE,
-        STARTTLS,
-        NEVER
-    }
-
-    /** What proves the user. Its text holds no secret. */
-    public sealed interface Credentials {}
-
-    /** A password, for AUTHENTICATE PLAIN or LOGIN. */
-    public record Password(String secret) implements Credentials {
-        @Override
-        public String toString() {
-            return "a password";
-        }
-    }
-
-    /** Access tokens, for XOAUTH2. */
-    public record OAuth(OAuthSettings settings) implements Credentials {}
 
     public static Optional<OAuthSettings> oauthOf(SourceSettings source) {
-        return source.location() instanceof ImapLocation imap && imap.credentials instanceof OAuth oauth
-                ? Optional.of(oauth.settings())
-                : Optional.empty();
+        return source.location() instanceof ImapLocation imap ? imap.on.oauth() : Optional.empty();
     }
 
     @Override
     public String url() {
-        return (tls == Tls.AT_ONCE ? "imaps://" : "imap://") + URLEncoder.encode(user, UTF_8) + "@" + server() + "/"
-                + folder;
+        return (on.tls() == Account.Tls.AT_ONCE ? "imaps://" : "imap://") + URLEncoder.encode(on.user(), UTF_8) + "@"
+                + server() + "/" + folder;
     }
 
     @Override
     public String account() {
-        return user + "/" + folder;
+        return on.user() + "/" + folder;
     }
 
     String server() {
-        return host + ":" + port;
+        return on.server();
     }
 
     @Override
     public Trace trace() {
-        return new Trace("imap", host, null, null);
+        return new Trace("imap", on.host(), null, null);
     }
 
     @Override
@@ -98,8 +69,7 @@ public record ImapLocation(
     @Override
     public String check(Clock clock) {
         try (var connection = new ImapConnection(this)) {
-            if (credentials instanceof OAuth(OAuthSettings oauth)
-                    && oauth.flow() != OAuthSettings.Flow.CLIENT_CREDENTIALS) {
+            if (on.needsStore()) {
                 return server() + " answers; `mailweir source` shows whether its token works";
             }
             new SignIn(this, null, clock).on(connection);

@@ -3,10 +3,11 @@ package io.mailweir.intake.imap;
 import static java.util.Objects.requireNonNull;
 
 import io.mailweir.core.Failure;
-import io.mailweir.intake.oauth.AccessTokens;
-import io.mailweir.intake.oauth.OAuthSettings;
-import io.mailweir.intake.oauth.RefreshTokens;
-import io.mailweir.intake.oauth.TokenEndpoint;
+import io.mailweir.core.account.Account;
+import io.mailweir.core.oauth.AccessTokens;
+import io.mailweir.core.oauth.OAuthSettings;
+import io.mailweir.core.oauth.RefreshTokens;
+import io.mailweir.core.oauth.TokenEndpoint;
 import io.mailweir.intake.source.Folder;
 import java.time.Clock;
 import org.eclipse.angus.mail.imap.protocol.IMAPProtocol;
@@ -19,18 +20,18 @@ final class SignIn {
 
     SignIn(ImapLocation location, @Nullable RefreshTokens store, Clock clock) {
         this.location = location;
-        this.tokens = location.credentials() instanceof ImapLocation.OAuth(OAuthSettings oauth)
+        this.tokens = location.on().credentials() instanceof Account.OAuth(OAuthSettings oauth)
                 ? new AccessTokens(oauth, store, clock)
                 : null;
     }
 
     void on(ImapConnection connection) {
-        if (location.credentials() instanceof ImapLocation.Password(String password)) {
+        if (location.on().credentials() instanceof Account.Password(String password)) {
             attempt(connection, "check the user and the password", wire -> {
                 if (wire.hasCapability("AUTH=PLAIN")) { // unlike LOGIN, it carries any character
-                    wire.authplain(null, location.user(), password);
+                    wire.authplain(null, location.on().user(), password);
                 } else {
-                    wire.login(location.user(), password);
+                    wire.login(location.on().user(), password);
                 }
             });
             return;
@@ -56,7 +57,7 @@ final class SignIn {
             attempt(
                     connection,
                     "check that the token's account may open this mailbox by IMAP",
-                    wire -> wire.authoauth2(location.user(), token));
+                    wire -> wire.authoauth2(location.on().user(), token));
         } catch (TokenEndpoint.Refused e) {
             throw new Folder.SignInRefused(requireNonNull(e.getMessage()), e);
         } catch (Folder.SignInRefused e) {

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import io.mailweir.core.mailstore.Envelope;
 import io.mailweir.core.mailstore.Trace;
 import io.mailweir.core.net.Peer;
-import io.mailweir.process.pipeline.Acceptance;
 import io.mailweir.process.pipeline.Arrival;
 import java.io.EOFException;
 import java.io.IOException;
@@ -26,7 +25,7 @@ final class Session {
     private static final Pattern SIZE = Pattern.compile("\\d{1,20}");
 
     private final SmtpSettings settings;
-    private final Acceptance acceptance;
+    private final Destination destination;
     private final @Nullable SSLContext tls;
     private final Peer peer;
     private final Wire wire;
@@ -37,9 +36,9 @@ final class Session {
     private int mistakes;
     private boolean open = true;
 
-    Session(SmtpSettings settings, Acceptance acceptance, @Nullable SSLContext tls, Peer peer) {
+    Session(SmtpSettings settings, Destination destination, @Nullable SSLContext tls, Peer peer) {
         this.settings = settings;
-        this.acceptance = acceptance;
+        this.destination = destination;
         this.tls = tls;
         this.peer = peer;
         this.wire = new Wire(peer);
@@ -108,7 +107,7 @@ final class Session {
         if (tls != null && peer.tls() == null) {
             wire.reply("250-STARTTLS");
         }
-        wire.reply("250-SIZE " + acceptance.maxMessageBytes());
+        wire.reply("250-SIZE " + destination.maxMessageBytes());
         wire.reply("250-PIPELINING");
         wire.reply("250-8BITMIME");
         wire.reply("250-SMTPUTF8");
@@ -144,8 +143,8 @@ final class Session {
             mistake("555 5.5.4 Unknown parameter");
         } else if (!SIZE.matcher(size).matches()) {
             mistake("501 5.5.4 SIZE takes a number");
-        } else if (Double.parseDouble(size) > (double) acceptance.maxMessageBytes()) {
-            wire.reply(replyTo(new Arrival.TooLarge(acceptance.maxMessageBytes())));
+        } else if (Double.parseDouble(size) > (double) destination.maxMessageBytes()) {
+            wire.reply(replyTo(new Arrival.TooLarge(destination.maxMessageBytes())));
         } else {
             sender = path.address();
             peer.setBusy(true);
@@ -164,7 +163,7 @@ final class Session {
             mistake("555 5.5.4 Unknown parameter");
         } else if (recipients.size() >= settings.maxRecipients()) {
             wire.reply("452 4.5.3 Too many recipients, the limit is " + settings.maxRecipients());
-        } else if (!lmtp && !acceptance.mailboxes().isOurs(path.address())) {
+        } else if (!lmtp && !destination.mailboxes().isOurs(path.address())) {
             wire.reply("550 5.1.1 No such mailbox here");
         } else {
             recipients.add(path.address());
@@ -179,11 +178,8 @@ final class Session {
         }
         wire.reply("354 End with <CR><LF>.<CR><LF>");
         var trace = new Trace(settings.protocol().id(), peer.address(), greeting, peer.tls());
-        String reply;
-        try (Arrival arrival = acceptance.begin()) {
-            wire.readData(arrival::write);
-            reply = replyTo(arrival.commit(new Envelope(sender, List.copyOf(recipients), trace)));
-        }
+        String reply = replyTo(destination.take(new Envelope(sender, List.copyOf(recipients), trace), wire::readData));
+
         // RFC 2033 section 4.2: LMTP answers once for each recipient.
         Collections.nCopies(lmtp ? recipients.size() : 1, reply).forEach(wire::reply);
         mistakes = 0;
@@ -192,6 +188,7 @@ final class Session {
 
     private static String replyTo(Arrival.Result result) {
         return switch (result) {
+            case Arrival.Stored stored when stored.messageIds().isEmpty() -> "250 2.0.0 Queued";
             case Arrival.Stored stored ->
                 "250 2.0.0 Stored as "
                         + stored.messageIds().stream()

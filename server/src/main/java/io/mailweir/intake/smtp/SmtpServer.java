@@ -7,7 +7,6 @@ import io.mailweir.core.net.Endpoint;
 import io.mailweir.core.net.Listener;
 import io.mailweir.core.net.Peer;
 import io.mailweir.core.net.ServerCertificate;
-import io.mailweir.process.pipeline.Acceptance;
 import java.io.IOException;
 import java.time.Clock;
 import javax.net.ssl.SSLContext;
@@ -16,12 +15,12 @@ import org.jspecify.annotations.Nullable;
 /** What the sessions of one listener share. */
 public final class SmtpServer implements Listener.Protocol {
     private final SmtpSettings settings;
-    private final Acceptance acceptance;
+    private final Destination destination;
     private final @Nullable SSLContext tls;
 
-    public SmtpServer(SmtpSettings settings, Acceptance acceptance, Clock clock) {
+    public SmtpServer(SmtpSettings settings, Destination destination, Clock clock) {
         this.settings = settings;
-        this.acceptance = acceptance;
+        this.destination = destination;
         this.tls = tls(settings, clock);
     }
 
@@ -45,7 +44,7 @@ public final class SmtpServer implements Listener.Protocol {
 
     @Override
     public void serve(Peer peer) throws IOException {
-        new Session(settings, acceptance, tls, peer).run();
+        new Session(settings, destination, tls, peer).run();
     }
 
     @Override

@@ -11,10 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The framing of the protocol: command lines and the mail's data in, replies out. */
 final class Wire {
-    /** Takes the bytes of a mail. */
-    interface Sink {
-        void write(byte[] bytes, int offset, int length);
-    }
 
     static final int MAX_LINE_BYTES = 4096;
 
@@ -71,7 +67,7 @@ final class Wire {
      * Passes on a mail's data, less the dots of RFC 5321 section 4.5.2. Only CRLF ends a line here: to honour a bare LF
      * before the final dot would let one mail smuggle in a second.
      */
-    void readData(Sink sink) throws IOException {
+    void readData(Destination.Sink sink) throws IOException {
         long deadline = System.nanoTime() + MAX_TRANSFER.toNanos();
         if (buffer.length < DATA_BUFFER_BYTES) {
             buffer = Arrays.copyOf(buffer, DATA_BUFFER_BYTES);

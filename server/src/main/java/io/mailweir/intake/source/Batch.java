@@ -7,6 +7,7 @@ import io.mailweir.api.Mail;
 import io.mailweir.core.Failure;
 import io.mailweir.core.db.StoreException;
 import io.mailweir.core.db.Transaction;
+import io.mailweir.core.mailstore.Delivery;
 import io.mailweir.core.mailstore.Envelope;
 import io.mailweir.core.mailstore.Messages;
 import io.mailweir.parser.MailFiles;
@@ -152,13 +153,14 @@ final class Batch implements Folder.Receiver, AutoCloseable {
         boolean isPast = item.state() == Item.State.PASSED;
         boolean isOurs = !isPast;
         if (item.state() == Item.State.DOUBTFUL) {
-            Optional<Messages.Receipt> known =
-                    around.database().read(tx -> arrival.findSame(tx).map(same -> Messages.firstReceipt(tx, same)));
+            Optional<Delivery> known = around.database()
+                    .read(tx -> arrival.findSame(tx)
+                            .map(same -> Messages.deliveriesOfSame(tx, same).getFirst()));
             if (known.isEmpty() && !isNew(item, arrival.header())) {
                 return _ -> item.then(Item.State.PASSED, item.ref(), null);
             }
             isPast = known.isPresent(); // which adds nothing
-            isOurs = known.filter(Messages.Receipt::past).isEmpty();
+            isOurs = known.filter(Delivery::past).isEmpty();
         }
         Item.State next = isOurs && !source.readOnly() ? Item.State.STORED : Item.State.DONE;
         Envelope envelope = HeaderEnvelope.of(

@@ -1,4 +1,4 @@
-/** Calls a subscriber by the Standard Webhooks specification. A call is bounded in time, and its answer in size. */
+/** Calls a subscriber by the Standard Webhooks specification. */
 @NullMarked
 package io.mailweir.notify.webhook;
 

@@ -2,9 +2,7 @@ package io.mailweir.process.bounce;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
-import io.mailweir.api.Verdict;
 import io.mailweir.core.Json;
 import io.mailweir.core.db.Database;
 import io.mailweir.core.db.Transaction;
@@ -44,12 +42,13 @@ public final class AddressBook {
     }
 
     /** One item for each address, in the same order. The raw texts are read as the stream is. */
-    public Stream<ObjectNode> lookUp(List<Address> addresses, boolean includeRaw) {
+    public Stream<Object> lookUp(List<Address> addresses, boolean includeRaw) {
         Map<Address, Standing> known = new HashMap<>();
-        database.read(tx -> BounceTables.standings(tx, addresses))
+        database.read(tx -> AddressTable.findAll(tx, addresses))
                 .forEach(standing -> known.put(standing.address(), standing));
         return addresses.stream()
-                .map(address -> item(known.getOrDefault(address, Standing.unknown(address)), includeRaw));
+                .map(address -> known.getOrDefault(address, Standing.unknown(address)))
+                .map(standing -> includeRaw ? item(standing, true) : AddressView.of(standing, rules, clock.instant()));
     }
 
     /** The item with the address's latest bounces, disablings and resets, newest first. */
@@ -57,9 +56,9 @@ public final class AddressBook {
         record Entry(Instant at, ObjectNode view) {}
         record Snapshot(Standing standing, List<Bounce> bounces, List<Decision> decisions) {}
         Snapshot found = database.read(tx -> new Snapshot(
-                BounceTables.standing(tx, address),
-                BounceTables.latestBounces(tx, address, HISTORY_ENTRIES),
-                BounceTables.latestDecisions(tx, address, HISTORY_ENTRIES)));
+                AddressTable.find(tx, address),
+                BounceTable.latest(tx, address, HISTORY_ENTRIES),
+                AddressTable.latestDecisions(tx, address, HISTORY_ENTRIES)));
         ObjectNode item = item(found.standing(), includeRaw);
         ArrayNode history = item.putArray("history");
         Stream.concat(
@@ -68,7 +67,8 @@ public final class AddressBook {
                                         decision.at(),
                                         Json.object()
                                                 .put("type", decision.type().id())
-                                                .putPOJO("reason", decision.reason()))),
+                                                .putPOJO("reason", decision.reason())
+                                                .put("note", decision.note()))),
                         found.bounces().stream()
                                 .map(bounce -> new Entry(
                                         bounce.receivedAt(),
@@ -81,29 +81,14 @@ public final class AddressBook {
         return item;
     }
 
-    /** Disabled addresses in alphabetical order. */
-    public List<Address> disabled(String after, int limit) {
-        return database.read(tx -> BounceTables.disabled(tx, after, limit));
-    }
-
-    public static long countDisabled(Transaction tx) {
-        return BounceTables.countDisabled(tx);
-    }
-
     /** Whether a mail is the last bounce of a disabled address. */
-    public static boolean explainsDisabling(Transaction tx, StoredMessage message, Verdict verdict) {
-        List<Address> addresses = verdict.recipients().stream()
-                .map(recipient -> Address.of(requireNonNullElse(recipient.address(), "")))
-                .toList();
-        return BounceTables.standings(tx, addresses).stream()
-                .anyMatch(standing -> standing.disabling() != null
-                        && standing.lastBounce() != null
-                        && standing.lastBounce().source().equals(message.hash()));
+    public static boolean explainsDisabling(Transaction tx, StoredMessage message) {
+        return AddressTable.isLastBounceOfDisabled(tx, message.hash());
     }
 
     /** How many addresses a re-derivation has disagreed with since a time. */
     public static long countDisputed(Transaction tx, Instant since) {
-        return BounceTables.countDisputed(tx, since);
+        return AddressTable.countDisputed(tx, since);
     }
 
     private ObjectNode item(Standing standing, boolean includeRaw) {

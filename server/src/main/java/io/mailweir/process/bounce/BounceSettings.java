@@ -11,8 +11,28 @@ import java.util.Set;
  * @param window the score rises at most once in this time
  * @param resetAfter the score returns to zero this long after it last rose
  * @param disableAtOnce reasons that need no second bounce
+ * @param breakerLimit how many addresses bounces may disable within the breaker's period
  */
-public record BounceSettings(int threshold, Duration window, Duration resetAfter, Set<Reason> disableAtOnce) {
-    public static final BounceSettings DEFAULT =
-            new BounceSettings(4, Duration.ofHours(24), Duration.ofDays(7), Set.of());
+public record BounceSettings(
+        int threshold,
+        Duration window,
+        Duration resetAfter,
+        Set<Reason> disableAtOnce,
+        Evidence.Trust trust,
+        Reporters reporters,
+        int probes,
+        Duration probeEvery,
+        int breakerLimit,
+        Duration breakerPeriod) {
+    public static final BounceSettings DEFAULT = new BounceSettings(
+            4,
+            Duration.ofHours(24),
+            Duration.ofDays(7),
+            Set.of(),
+            Evidence.Trust.ANY,
+            Reporters.NONE,
+            4,
+            Duration.ofDays(7),
+            1_000,
+            Duration.ofHours(1));
 }

@@ -1,5 +1,6 @@
 package io.mailweir.process.bounce;
 
+import com.fasterxml.jackson.annotation.JsonRawValue;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.mailweir.api.Kind;
 import java.time.Instant;
@@ -10,19 +11,30 @@ import org.jspecify.annotations.Nullable;
  *
  * @param message the id of the mail that brought it, or null for a reported refusal
  */
-record BounceView(
+public record BounceView(
         Instant receivedAt,
         @Nullable String message,
         Kind kind,
         boolean scoring,
+        Evidence evidence,
+        boolean held,
+        @Nullable String heldReason,
+        boolean probe,
+        @JsonRawValue @Nullable String context,
         @JsonUnwrapped RecipientView details) {
     static BounceView of(Bounce bounce) {
         Long id = bounce.messageId();
+        Proof proof = bounce.proof();
         return new BounceView(
                 bounce.receivedAt(),
                 id == null ? null : id.toString(),
                 bounce.kind(),
-                bounce.scoring(),
+                bounce.raisesScore(),
+                proof.evidence(),
+                proof.held(),
+                proof.held() ? proof.evidence().doubt() : null,
+                proof.probe(),
+                proof.context(),
                 RecipientView.of(bounce.details()));
     }
 }

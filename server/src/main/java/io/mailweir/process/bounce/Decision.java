@@ -11,11 +11,27 @@ record Decision(
         long revision,
         Instant at,
         Type type,
-        @Nullable DisabledReason reason) {
+        @Nullable DisabledReason reason,
+        @Nullable String note) {
     enum Type implements Term {
         DISABLED,
         RESET,
+        PROBED,
+        /** An operator has let a held bounce count. */
+        RELEASED,
+        /** The breaker has kept it from being disabled. */
+        WAITING,
         /** Its mail, read again, no longer agrees with its being disabled or enabled. That is left to the operator. */
         DISPUTED
+    }
+
+    static Decision of(Standing standing, Instant at, Type type, @Nullable String note) {
+        return new Decision(
+                standing.address(),
+                standing.revision(),
+                at,
+                type,
+                type == Type.DISABLED ? standing.reason() : null,
+                note);
     }
 }

@@ -1,9 +1,21 @@
 package io.mailweir.process.bounce;
 
 import io.mailweir.api.Term;
+import org.jspecify.annotations.Nullable;
 
-/** Why an address was disabled. */
+/** Why an address was disabled.  From weakest to strongest. */
 public enum DisabledReason implements Term {
-    /** Its score passed the threshold, or a bounce had a reason that needs no second one. */
-    BOUNCES
+    /** A list from another tool names it. */
+    IMPORTED,
+    /** Its score passed the threshold, or a bounce had a reason that needs no second one. Only these are probed. */
+    BOUNCES,
+    /** An operator has said so. */
+    MANUAL,
+    /** The person has objected to our mail. */
+    COMPLAINT;
+
+    /** Whether it changes an address that is disabled for another reason, or for none. */
+    public boolean replaces(@Nullable DisabledReason other) {
+        return other == null || compareTo(other) > 0;
+    }
 }

@@ -37,18 +37,24 @@ final class Ledger implements Round.Overlay {
 
     Standing standing(Address address) {
         Standing standing = changed.get(address);
-        return standing != null ? standing : BounceTables.standing(snapshot, address);
+        return standing != null ? standing : AddressTable.find(snapshot, address);
     }
 
     void put(Standing standing) {
         changed.put(standing.address(), standing);
     }
 
-    /** What is known of the same failure. */
-    Optional<Bounce> find(Bounce bounce) {
-        return Optional.ofNullable(added.get(Key.of(bounce)))
-                .or(() -> BounceTables.find(snapshot, bounce.address(), bounce.source())
-                        .filter(this::stands));
+    Optional<Bounce> find(Address address, String source) {
+        return Optional.ofNullable(added.get(new Key(address, source)))
+                .or(() -> BounceTable.find(snapshot, address, source).filter(this::stands));
+    }
+
+    /** Those that one mail has brought. */
+    List<Bounce> from(String source) {
+        return Stream.concat(
+                        BounceTable.from(snapshot, source).stream().filter(this::stands),
+                        added.values().stream().filter(bounce -> bounce.source().equals(source)))
+                .toList();
     }
 
     void add(Bounce bounce) {
@@ -67,7 +73,7 @@ final class Ledger implements Round.Overlay {
     @Nullable
     Bounce mostTelling(Address address) {
         return Stream.concat(
-                        BounceTables.mostTelling(snapshot, address, removed.size() + 1).stream()
+                        BounceTable.mostTelling(snapshot, address, removed.size() + 1).stream()
                                 .filter(this::stands),
                         added.values().stream())
                 .filter(bounce -> bounce.address().equals(address))
@@ -82,7 +88,7 @@ final class Ledger implements Round.Overlay {
     /** The bounces that take part in an address's score, in order of receipt. */
     List<Bounce> counting(Standing standing) {
         return Stream.concat(
-                        BounceTables.scoringSince(snapshot, standing.address(), standing.resetAt()).stream()
+                        BounceTable.scoringSince(snapshot, standing.address(), standing.resetAt()).stream()
                                 .filter(this::stands),
                         added.values().stream())
                 .filter(bounce -> bounce.address().equals(standing.address()) && standing.counts(bounce))
@@ -92,9 +98,9 @@ final class Ledger implements Round.Overlay {
 
     @Override
     public void write(Transaction tx) {
-        BounceTables.removeBounces(tx, removed.values());
-        BounceTables.addBounces(tx, added.values());
-        BounceTables.save(tx, changed.values());
-        BounceTables.addDecisions(tx, decisions);
+        BounceTable.remove(tx, removed.values());
+        BounceTable.add(tx, added.values());
+        AddressTable.save(tx, changed.values());
+        AddressTable.addDecisions(tx, decisions);
     }
 }

@@ -1,5 +1,6 @@
 package io.mailweir.process.bounce;
 
+import io.mailweir.api.Kind;
 import io.mailweir.core.Json;
 import io.mailweir.core.derive.Commands;
 import io.mailweir.core.derive.Origin;
@@ -14,21 +15,18 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Applies bounces and resets to addresses, within a round, and says what happened in events. */
+/** Applies bounces and complaints to addresses, within a round. */
 public final class Scoring {
     public static final String BOUNCE_RECORDED = "bounce.recorded";
-    public static final String ADDRESS_DISABLED = "address.disabled";
-    public static final String ADDRESS_ENABLED = "address.enabled";
-
-    /** The score after some bounces, and whether one of them was enough to disable the address. */
-    private record Fold(BounceScore score, boolean disables) {}
 
     private final BounceSettings rules;
     private final Clock clock;
+    private final Decider decider;
 
     public Scoring(BounceSettings rules, Clock clock) {
         this.rules = rules;
         this.clock = clock;
+        this.decider = new Decider(rules, clock);
     }
 
     /** The processors of the commands that change addresses. */
@@ -36,53 +34,86 @@ public final class Scoring {
         return List.of(
                 Commands.processor(
                         SmtpFailure.COMMAND, (round, report) -> record(round, Bounce.reported(report), Origin.LIVE)),
+                Commands.processor(Release.COMMAND, (round, command) -> release(round, command.payload())),
+                Commands.processor(Reset.COMMAND, decider::reset),
+                Commands.processor(Disable.COMMAND, decider::disable),
+                Commands.processor(Undo.COMMAND, decider::undo),
+                Commands.processor(Probe.SENT, decider::probed),
                 Commands.processor(
-                        Reset.COMMAND,
-                        (round, reset) ->
-                                reset(round, Address.of(reset.payload().address()), reset.receivedAt())));
+                        Breaker.Close.COMMAND,
+                        (round, _) -> Breaker.of(round, rules, clock).close()));
     }
 
     /** Puts the bounces that a mail now reports in the place of those that it did. */
-    public void replace(Round round, List<Bounce> before, List<Bounce> after, Origin origin) {
+    public void replace(Round round, ReceivedNotice notice, Origin origin) {
+        List<Bounce> after =
+                ReceivedNotice.reports(notice.verdict()) ? new Attribution(round, notice, rules).bounces() : List.of();
         Set<Address> still = after.stream().map(Bounce::address).collect(Collectors.toSet());
         Ledger ledger = Ledger.of(round);
-        for (Bounce old : before) {
+        for (Bounce old : ledger.from(notice.message().hash())) {
             if (!still.contains(old.address())) {
-                ledger.find(old).ifPresent(known -> {
-                    ledger.remove(known);
-                    dispute(ledger, known.address(), refold(ledger, known.address()), known.scoring());
-                });
+                ledger.remove(old);
+                dispute(ledger, old.address(), refold(ledger, old.address()), old.raisesScore());
             }
         }
         after.forEach(bounce -> record(round, bounce, origin));
     }
 
-    /** Only a live bounce is announced, once, and only then can it disable the address. */
+    /** Only a live bounce is announced, once and again when it is no longer held. Only then can it disable. */
     private void record(Round round, Bounce found, Origin origin) {
+        if (DisabledList.isOwnRefusal(found.details())) {
+            return;
+        }
         Ledger ledger = Ledger.of(round);
-        Bounce known = ledger.find(found).orElse(null);
-        boolean told = known != null && known.announced();
-        boolean announces = origin == Origin.LIVE && !told;
-        if (known != null && known.agreesWith(found) && !announces) {
+        Bounce known = ledger.find(found.address(), found.source()).orElse(null);
+        Proof judged = known != null && known.announced() ? known.proof() : null;
+        Proof proof = judged == null ? found.proof() : judged.updatedBy(found.proof());
+        boolean announces = origin == Origin.LIVE && (judged == null || judged.held() != proof.held());
+        Bounce bounce = found.with(judged != null || announces, proof);
+        if (known != null && known.agreesWith(bounce) && !announces) {
             return;
         }
         if (known != null) {
             ledger.remove(known);
         }
-        Bounce bounce = found.withAnnounced(told || announces);
         ledger.add(bounce);
         Fold fold = known == null && origin != Origin.REDERIVATION
                 ? extend(ledger, bounce)
                 : refold(ledger, bounce.address());
         if (announces) {
-            Standing after = ledger.standing(bounce.address());
-            ObjectNode data = view(after).putPOJO("bounce", BounceView.of(bounce));
-            round.emit(new NewEvent(BOUNCE_RECORDED, bounce.address().text(), Json.write(data)));
-            if (fold.disables() && after.disabling() == null) {
-                disable(round, after);
-            }
+            announce(round, bounce, fold);
         } else if (origin == Origin.REDERIVATION) {
-            dispute(ledger, bounce.address(), fold, bounce.scoring() != (known != null && known.scoring()));
+            dispute(ledger, bounce.address(), fold, bounce.raisesScore() != (known != null && known.raisesScore()));
+        }
+    }
+
+    private void release(Round round, Release release) {
+        Ledger ledger = Ledger.of(round);
+        Address address = Address.of(release.address());
+        ledger.find(address, release.hash())
+                .filter(bounce -> bounce.proof().held())
+                .ifPresent(held -> {
+                    Bounce bounce = held.with(true, held.proof().released());
+                    ledger.remove(held);
+                    ledger.add(bounce);
+                    Fold fold = refold(ledger, address);
+                    ledger.add(Decision.of(
+                            ledger.standing(address),
+                            clock.instant(),
+                            Decision.Type.RELEASED,
+                            "mail " + bounce.messageId()));
+                    announce(round, bounce, fold);
+                });
+    }
+
+    private void announce(Round round, Bounce bounce, Fold fold) {
+        Standing standing = Ledger.of(round).standing(bounce.address());
+        ObjectNode data = decider.view(standing).putPOJO("bounce", BounceView.of(bounce));
+        round.emit(new NewEvent(BOUNCE_RECORDED, bounce.address().text(), Json.write(data)));
+        if (bounce.kind() == Kind.COMPLAINT && !bounce.proof().held()) {
+            decider.disable(round, standing, DisabledReason.COMPLAINT, null);
+        } else if (fold.disables() && standing.counts(bounce)) {
+            decider.disableForBounces(round, standing);
         }
     }
 
@@ -95,9 +126,9 @@ public final class Scoring {
             fold = new Fold(before.score(), false);
         } else if (roseAt != null && bounce.receivedAt().isBefore(roseAt)) {
             // It was overtaken, as a large mail is by small ones, and so shifts every later window.
-            fold = fold(BounceScore.ZERO, ledger.counting(before));
+            fold = Fold.of(BounceScore.ZERO, ledger.counting(before), rules);
         } else {
-            fold = fold(before.score(), List.of(bounce));
+            fold = Fold.of(before.score(), List.of(bounce), rules);
         }
         ledger.put(before.scored(fold.score(), bounce));
         return fold;
@@ -105,61 +136,16 @@ public final class Scoring {
 
     private Fold refold(Ledger ledger, Address address) {
         Standing before = ledger.standing(address);
-        Fold fold = fold(BounceScore.ZERO, ledger.counting(before));
+        Fold fold = Fold.of(BounceScore.ZERO, ledger.counting(before), rules);
         ledger.put(before.rescored(fold.score(), ledger.mostTelling(address)));
         return fold;
     }
 
     private void dispute(Ledger ledger, Address address, Fold fold, boolean scoreWasTouched) {
         Standing standing = ledger.standing(address);
-        if (scoreWasTouched && fold.disables() != (standing.disabling() != null)) {
-            ledger.add(new Decision(address, standing.revision(), clock.instant(), Decision.Type.DISPUTED, null));
+        boolean disagrees = fold.disables() ? standing.reason() == null : standing.reason() == DisabledReason.BOUNCES;
+        if (scoreWasTouched && disagrees) {
+            ledger.add(Decision.of(standing, clock.instant(), Decision.Type.DISPUTED, null));
         }
-    }
-
-    private void reset(Round round, Address address, Instant at) {
-        Ledger ledger = Ledger.of(round);
-        Standing before = ledger.standing(address);
-        Instant latest = before.resetAt() != null && before.resetAt().isAfter(at) ? before.resetAt() : at;
-        // Another node may have processed bounces that were received after this reset was.
-        Fold fold = fold(BounceScore.ZERO, ledger.counting(before.reset(latest, BounceScore.ZERO)));
-        Standing after = before.reset(latest, fold.score());
-        ledger.put(after);
-        ledger.add(new Decision(address, after.revision(), at, Decision.Type.RESET, null));
-        if (before.disabling() != null) {
-            emit(round, ADDRESS_ENABLED, after);
-        }
-        if (fold.disables()) {
-            disable(round, after);
-        }
-    }
-
-    private Fold fold(BounceScore start, List<Bounce> bounces) {
-        BounceScore score = start;
-        boolean disables = false;
-        for (Bounce bounce : bounces) {
-            score = score.after(bounce.receivedAt(), rules);
-            disables |= score.value() > rules.threshold()
-                    || rules.disableAtOnce().contains(bounce.details().reason());
-        }
-        return new Fold(score, disables);
-    }
-
-    private void disable(Round round, Standing standing) {
-        var disabling = new Standing.Disabling(clock.instant(), DisabledReason.BOUNCES);
-        Standing after = standing.disabled(disabling);
-        Ledger ledger = Ledger.of(round);
-        ledger.put(after);
-        ledger.add(new Decision(
-                after.address(), after.revision(), disabling.at(), Decision.Type.DISABLED, disabling.reason()));
-        emit(round, ADDRESS_DISABLED, after);
-    }
-
-    private void emit(Round round, String type, Standing standing) {
-        round.emit(new NewEvent(type, standing.address().text(), Json.write(view(standing))));
-    }
-
-    private ObjectNode view(Standing standing) {
-        return Json.object(AddressView.of(standing, rules, clock.instant()));
     }
 }

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * All that is known of an address now.
  *
+ * @param waitingSince since when the breaker has kept it from being disabled
  * @param revision rises with each change, so that a subscriber can tell a stale event
  */
 record Standing(
@@ -14,34 +15,45 @@ record Standing(
         BounceScore score,
         @Nullable Instant resetAt,
         @Nullable Disabling disabling,
+        @Nullable Instant waitingSince,
         @Nullable Bounce lastBounce,
         long revision) {
-
-    record Disabling(Instant at, DisabledReason reason) {}
-
     static Standing unknown(Address address) {
-        return new Standing(address, BounceScore.ZERO, null, null, null, 0);
+        return new Standing(address, BounceScore.ZERO, null, null, null, null, 0);
+    }
+
+    /** Null while it is enabled. */
+    @Nullable
+    DisabledReason reason() {
+        return disabling == null ? null : disabling.reason();
+    }
+
+    boolean wasResetSince(Instant time) {
+        return resetAt != null && !time.isAfter(resetAt);
     }
 
     /** Whether a bounce takes part in the score. One that was received before the last reset does not. */
     boolean counts(Bounce bounce) {
-        return bounce.scoring() && (resetAt == null || bounce.receivedAt().isAfter(resetAt));
+        return bounce.raisesScore() && !wasResetSince(bounce.receivedAt());
     }
 
     Standing scored(BounceScore next, Bounce bounce) {
-        return new Standing(
-                address, next, resetAt, disabling, bounce.supersedes(lastBounce) ? bounce : lastBounce, revision + 1);
+        return rescored(next, bounce.supersedes(lastBounce) ? bounce : lastBounce);
     }
 
     Standing rescored(BounceScore next, @Nullable Bounce last) {
-        return new Standing(address, next, resetAt, disabling, last, revision + 1);
+        return new Standing(address, next, resetAt, disabling, waitingSince, last, revision + 1);
     }
 
     Standing disabled(Disabling decision) {
-        return new Standing(address, score, resetAt, decision, lastBounce, revision + 1);
+        return new Standing(address, score, resetAt, decision, null, lastBounce, revision + 1);
+    }
+
+    Standing waiting(Instant since) {
+        return new Standing(address, score, resetAt, null, since, lastBounce, revision + 1);
     }
 
     Standing reset(Instant at, BounceScore next) {
-        return new Standing(address, next, at, null, lastBounce, revision + 1);
+        return new Standing(address, next, at, null, null, lastBounce, revision + 1);
     }
 }

@@ -8,14 +8,16 @@ import io.mailweir.core.derive.Dependencies;
 import io.mailweir.core.derive.Origin;
 import io.mailweir.core.derive.Round;
 import io.mailweir.core.events.NewEvent;
+import io.mailweir.core.mailstore.Bodies;
 import io.mailweir.core.mailstore.Delivery;
 import io.mailweir.core.mailstore.Messages;
 import io.mailweir.core.mailstore.StoredMessage;
-import io.mailweir.process.bounce.Bounce;
+import io.mailweir.process.bounce.ReceivedNotice;
 import io.mailweir.process.bounce.Scoring;
 import io.mailweir.process.classify.Extensions;
 import io.mailweir.process.classify.Subject;
 import io.mailweir.process.conversation.Threading;
+import io.mailweir.process.returnpath.Tie;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -27,8 +29,10 @@ public final class Consequences {
 
     private final Extensions extensions;
     private final Scoring scoring;
+    private final Bodies bodies;
 
-    public Consequences(Extensions extensions, Scoring scoring) {
+    public Consequences(Extensions extensions, Scoring scoring, Bodies bodies) {
+        this.bodies = bodies;
         this.extensions = extensions;
         this.scoring = scoring;
     }
@@ -49,6 +53,8 @@ public final class Consequences {
                 emit(round, announces ? MESSAGE_RECEIVED : MESSAGE_CHANGED, after, mail.deliveries());
             }
         }
+        Tie.of(round.snapshot(), mail.deliveries(), facts.heading(), facts.verdict())
+                .ifPresent(tie -> tie.keep(round));
         score(round, before, facts, origin);
     }
 
@@ -118,13 +124,16 @@ public final class Consequences {
 
     private void score(Round round, MessageState before, MailFacts facts, Origin origin) {
         Verdict old = before.facts() == null ? Verdict.EMPTY : before.facts().verdict();
-        if (!old.recipients().isEmpty() || !facts.verdict().recipients().isEmpty()) {
+        if (ReceivedNotice.reports(old) || ReceivedNotice.reports(facts.verdict())) {
             StoredMessage message = before.message();
-            Messages.Receipt receipt = Messages.firstReceipt(round.snapshot(), message);
+            Reading header = new Reading(message, () -> bodies.openWithin(round.snapshot(), message)).headerOnly();
             scoring.replace(
                     round,
-                    Bounce.inMail(message, receipt, old),
-                    Bounce.inMail(message, receipt, facts.verdict()),
+                    new ReceivedNotice(
+                            message,
+                            facts.heading(),
+                            facts.verdict(),
+                            () -> header.orEmpty().headers("authentication-results")),
                     origin);
         }
     }
@@ -134,7 +143,7 @@ public final class Consequences {
             return;
         }
         long id = state.message().id();
-        var view = MessageView.of(state, threading(round).conversationOf(id), deliveries);
+        var view = MessageView.of(round.snapshot(), state, threading(round).conversationOf(id), deliveries);
         round.emit(new NewEvent(type, String.valueOf(id), Json.write(view)));
     }
 

@@ -4,6 +4,8 @@ import io.mailweir.core.Json;
 import io.mailweir.core.db.Database;
 import io.mailweir.core.events.Event;
 import io.mailweir.core.events.EventLog;
+import io.mailweir.process.bounce.Breaker;
+import io.mailweir.process.bounce.Decider;
 import io.mailweir.process.bounce.Scoring;
 import io.mailweir.process.conversation.Threading;
 import java.time.Instant;
@@ -19,8 +21,11 @@ public final class EventReader {
             Consequences.MESSAGE_CHANGED,
             Threading.CONVERSATION_MERGED,
             Scoring.BOUNCE_RECORDED,
-            Scoring.ADDRESS_DISABLED,
-            Scoring.ADDRESS_ENABLED);
+            Decider.ADDRESS_DISABLED,
+            Decider.ADDRESS_ENABLED,
+            Decider.ADDRESS_PROBED,
+            Breaker.TRIPPED,
+            Breaker.CLOSED);
 
     /** Receivers limit the size of a request. The message's own route has the whole text. */
     private static final int MAX_TEXT_CHARS = 200_000;

@@ -26,8 +26,11 @@ public final class Mailboxes {
     }
 
     private final List<Mailbox> mailboxes;
+    private final List<Address> returnAddresses;
 
-    public Mailboxes(List<Mailbox> mailboxes) {
+    /** @param returnAddresses what return paths and reply addresses are made from */
+    public Mailboxes(List<Mailbox> mailboxes, List<Address> returnAddresses) {
+        this.returnAddresses = returnAddresses;
         this.mailboxes = mailboxes;
     }
 
@@ -38,7 +41,11 @@ public final class Mailboxes {
     /** Whether we take mail for it from strangers. RFC 5321 section 4.5.1 demands that of the postmaster. */
     public boolean isOurs(String recipient) {
         Address address = Address.of(recipient);
-        return address.localPart().equals("postmaster") || find(address).isPresent();
+        return address.localPart().equals("postmaster")
+                || returnAddresses.stream()
+                        .anyMatch(base -> address.domain().equals(base.domain())
+                                && (address.localPart() + "+").startsWith(base.localPart() + "+"))
+                || find(address).isPresent();
     }
 
     /** Whether an address is one of a mailbox's, also where an earlier mailbox takes its mail. */

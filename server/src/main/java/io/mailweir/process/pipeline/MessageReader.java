@@ -66,8 +66,8 @@ public final class MessageReader implements AutoCloseable {
         return database.read(tx -> MessageList.find(tx, id)).map(listed -> {
             MessageState state = withFacts(listed.state());
             List<Delivery> deliveries = database.read(tx -> Messages.deliveries(tx, id));
-            return Json.object(MessageView.of(state, listed.conversation(), deliveries))
-                    .setAll(content(state, deliveries, maxChars));
+            MessageView view = database.read(tx -> MessageView.of(tx, state, listed.conversation(), deliveries));
+            return Json.object(view).setAll(content(state, deliveries, maxChars));
         });
     }
 

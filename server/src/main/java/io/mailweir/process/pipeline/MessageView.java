@@ -2,10 +2,14 @@ package io.mailweir.process.pipeline;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonRawValue;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.mailweir.core.db.Transaction;
 import io.mailweir.core.mailstore.Delivery;
 import io.mailweir.core.mailstore.Trace;
 import io.mailweir.process.bounce.RecipientView;
+import io.mailweir.process.returnpath.Outgoing;
+import io.mailweir.process.returnpath.Tie;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +21,8 @@ record MessageView(
         EnvelopeView envelope,
         @Nullable String originalMessageId,
         List<RecipientView> recipients,
+        @JsonRawValue @Nullable String context,
+        @Nullable String sentTo,
         Map<String, JsonNode> facts) {
 
     /** The sender and trace are those of the first delivery. */
@@ -25,18 +31,23 @@ record MessageView(
             List<String> to,
             @JsonUnwrapped Trace trace) {}
 
-    static MessageView of(MessageState state, @Nullable Long conversation, List<Delivery> deliveries) {
+    static MessageView of(Transaction tx, MessageState state, @Nullable Long conversation, List<Delivery> deliveries) {
         MailFacts facts = requireNonNull(state.facts());
         Delivery first = deliveries.getFirst();
         List<String> to = deliveries.stream()
                 .map(Delivery::recipient)
                 .filter(recipient -> !recipient.isEmpty())
                 .toList();
+        Outgoing answered = Tie.of(tx, deliveries, facts.heading(), facts.verdict())
+                .map(Tie::mail)
+                .orElse(null);
         return new MessageView(
                 MessageSummary.of(state, conversation),
                 new EnvelopeView(first.sender(), to, first.trace()),
                 facts.verdict().originalMessageId(),
                 facts.verdict().recipients().stream().map(RecipientView::of).toList(),
+                answered == null ? null : answered.context(),
+                answered == null ? null : answered.recipient().text(),
                 facts.added());
     }
 }

@@ -11,6 +11,7 @@ import io.mailweir.core.derive.Round;
 import io.mailweir.core.derive.Source;
 import io.mailweir.core.derive.Walks;
 import io.mailweir.core.derive.Work;
+import io.mailweir.core.mailstore.Bodies;
 import io.mailweir.process.bounce.Scoring;
 import io.mailweir.process.classify.Extensions;
 import io.mailweir.process.classify.Senders;
@@ -26,8 +27,9 @@ public final class Processors {
 
     private Processors() {}
 
-    public static List<Processor> of(Extensions extensions, Mailboxes mailboxes, Evaluator evaluator, Scoring scoring) {
-        var consequences = new Consequences(extensions, scoring);
+    public static List<Processor> of(
+            Extensions extensions, Mailboxes mailboxes, Evaluator evaluator, Scoring scoring, Bodies bodies) {
+        var consequences = new Consequences(extensions, scoring, bodies);
         List<Processor> all = new ArrayList<>(scoring.processors());
         for (Origin origin : Origin.values()) {
             all.add(new MailProcessor(origin, evaluator, consequences));

@@ -27,7 +27,13 @@ record Stub(
     static Stub of(byte[] header, Mail mail) {
         return new Stub(
                 new String(header, ISO_8859_1),
-                new Verdict(mail.kind(), mail.originalMessageId(), mail.recipients(), mail.problems()),
+                new Verdict(
+                        mail.kind(),
+                        mail.originalMessageId(),
+                        mail.originalSender(),
+                        mail.recipients(),
+                        mail.unnamedRecipient(),
+                        mail.problems()),
                 mail.attachments(),
                 mail.text(),
                 mail.html(),

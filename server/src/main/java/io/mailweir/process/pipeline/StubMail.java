@@ -32,6 +32,16 @@ record StubMail(Stub stub, Mail header, boolean hasText) implements Mail {
     }
 
     @Override
+    public @Nullable String originalSender() {
+        return stub.verdict().originalSender();
+    }
+
+    @Override
+    public @Nullable Recipient unnamedRecipient() {
+        return stub.verdict().unnamedRecipient();
+    }
+
+    @Override
     public @Nullable String messageId() {
         return header.messageId();
     }

@@ -17,6 +17,7 @@ import io.mailweir.core.threads.Signal;
 import io.mailweir.process.bounce.AddressBook;
 import io.mailweir.process.pipeline.Callbacks;
 import io.mailweir.process.pipeline.Stubs;
+import io.mailweir.process.returnpath.ReturnPaths;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -81,6 +82,7 @@ public final class Retention implements AutoCloseable {
             if (settings.events() != null) {
                 expireEvents(now.minus(settings.events()));
             }
+            repeat(() -> ReturnPaths.removeExpired(database, now));
             repeat(bodies::sweep);
             repeat(database::giveSpaceBack);
             passedAt = now;
@@ -154,8 +156,7 @@ public final class Retention implements AutoCloseable {
             held.addAll(callbacks.unsuccessful(tx, ids));
             List<Stubs.Candidate> candidates = stubs.candidates(tx, ids);
             candidates.stream()
-                    .filter(mail ->
-                            mail.verdict() != null && AddressBook.explainsDisabling(tx, mail.message(), mail.verdict()))
+                    .filter(mail -> mail.automatic() && AddressBook.explainsDisabling(tx, mail.message()))
                     .forEach(mail -> held.add(mail.message().id()));
             return candidates;
         });

@@ -18,7 +18,6 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.time.Duration;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -32,9 +31,7 @@ class SourceLoginTest extends ServiceTest {
     @BeforeEach
     void serve() throws Exception {
         authority = closing(new Authority());
-        dovecot = closing(new Dovecot(
-                "auth_mechanisms = plain xoauth2\npassdb {\n driver = oauth2\n mechanisms = xoauth2\n args = {folder}/oauth\n}",
-                Map.of("oauth", "tokeninfo_url = " + authority.url() + "/info?token=\n")));
+        dovecot = closing(new Dovecot(authority.dovecotSettings(), authority.dovecotFiles()));
         toml = Dovecot.toml(dovecot.imap())
                         .replaceFirst("password.*", "idle = false\nserver_timeout = '1m'\nevery = '20m'")
                 + authority.toml();

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.mailweir.process.bounce.BounceSettings;
+import io.mailweir.process.bounce.Evidence;
+import io.mailweir.process.bounce.Reporters;
 import io.mailweir.testing.Application;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -23,14 +25,24 @@ class ConfigTest {
         assertThat(config.dataDir()).hasToString("/home/user/.local/share/mailweir");
         assertThat(config.endpoints()).hasToString("{http=127.0.0.1:8025, lmtp=127.0.0.1:8024}");
         assertThat(config.bounces())
-                .isEqualTo(new BounceSettings(4, Duration.ofHours(24), Duration.ofDays(7), Set.of()));
+                .isEqualTo(new BounceSettings(
+                        4,
+                        Duration.ofHours(24),
+                        Duration.ofDays(7),
+                        Set.of(),
+                        Evidence.Trust.ANY,
+                        Reporters.NONE,
+                        4,
+                        Duration.ofDays(7),
+                        1_000,
+                        Duration.ofHours(1)));
     }
 
     @Test
     void theTemplatesCommentsAreValidAndShowTheDefaults() {
         Config shown = ConfigFile.parse(ConfigFile.template().replaceAll("(?m)^# ", ""), FILE, HOME);
         Config standard = ConfigFile.parse(
-                "hostname = 'mail.app.example'\n[[subscriber]]\nname = 'a'\nurl = 'http://app.example'\nsecret = '"
+                "hostname = 'mail.app.example'\nreturn_path.address = 'a@app.example'\n[[subscriber]]\nname = 'a'\nurl = 'http://app.example'\nsecret = '"
                         + Application.SECRET + "'",
                 FILE,
                 HOME);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.mailweir.app.config.Config;
 import io.mailweir.app.config.ConfigFile;
+import io.mailweir.core.account.Account;
 import io.mailweir.core.net.Endpoint;
 import io.mailweir.testing.Dovecot;
 import io.mailweir.testing.Programs;
@@ -12,7 +13,6 @@ import io.mailweir.testing.Relay;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
-import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -29,21 +29,7 @@ class ImapTlsTest {
 
     @BeforeAll
     static void serve() throws Exception {
-        Programs.run(List.of(
-                "openssl",
-                "req",
-                "-x509",
-                "-newkey",
-                "rsa:2048",
-                "-nodes",
-                "-subj",
-                "/CN=test",
-                "-addext",
-                "subjectAltName=DNS:localhost",
-                "-keyout",
-                folder + "/key",
-                "-out",
-                folder + "/cert"));
+        Programs.makeCertificate(folder);
         dovecot = new Dovecot(
                 "ssl = yes\nssl_cert = <{folder}/cert\nssl_key = <{folder}/key",
                 Map.of(
@@ -94,7 +80,7 @@ class ImapTlsTest {
     void anotherMachineGetsStartTlsUnasked() {
         Config config = ConfigFile.parse(
                 Dovecot.toml(Endpoint.parse("imap.example:143")), folder.resolve("mailweir.toml"), Map.of());
-        assertThat(((ImapLocation) config.sources().getFirst().location()).tls())
-                .isEqualTo(ImapLocation.Tls.STARTTLS);
+        assertThat(((ImapLocation) config.sources().getFirst().location()).on().tls())
+                .isEqualTo(Account.Tls.STARTTLS);
     }
 }

@@ -41,7 +41,7 @@ class ImportCycleTest extends StoreTest {
                 database,
                 new Bodies(database, clock),
                 new Inbox(),
-                new Mailboxes(List.of()),
+                new Mailboxes(List.of(), List.of()),
                 () -> PrioritySettings.DEFAULT,
                 1 << 20,
                 clock);

@@ -39,7 +39,7 @@ class AcceptanceTest extends StoreTest {
                 database,
                 bodies,
                 new Inbox(),
-                new Mailboxes(List.of()),
+                new Mailboxes(List.of(), List.of()),
                 () -> PrioritySettings.DEFAULT,
                 50 << 20,
                 clock);

@@ -1,0 +1,217 @@
+package io.mailweir.client;
+
+import jakarta.mail.Address;
+import jakarta.mail.MessagingException;
+import jakarta.mail.SendFailedException;
+import jakarta.mail.Session;
+import jakarta.mail.Transport;
+import jakarta.mail.internet.InternetAddress;
+import jakarta.mail.internet.MimeMessage;
+import java.io.IOException;
+import java.lang.System.Logger;
+import java.net.http.HttpTimeoutException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.eclipse.angus.mail.smtp.SMTPAddressFailedException;
+import org.eclipse.angus.mail.smtp.SMTPMessage;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends with Jakarta Mail, in place of {@code Transport.send}. It skips disabled recipients, gives each other one a copy
+ * with its own return path, and reports those whom the server refuses. While Mailweir is down, mail goes out as it is.
+ * It needs {@code org.eclipse.angus:angus-mail}.
+ */
+public final class MailSender {
+    /** Where refusals go. */
+    public interface Reporter {
+        void report(Refusal refusal) throws IOException;
+    }
+
+    /** Who got the mail, and who is disabled. */
+    public record Result(List<InternetAddress> sent, List<InternetAddress> skipped) {}
+
+    private interface Question<T> {
+        T ask() throws IOException;
+    }
+
+    private static final Logger LOG = System.getLogger(MailSender.class.getName());
+
+    /** A service that hangs would cost each mail its whole timeout. */
+    private static final Duration PAUSE_AFTER_TIMEOUT = Duration.ofSeconds(30);
+
+    private final Mailweir mailweir;
+    private final Session session;
+    private final Reporter reporter;
+    private volatile long askAgainAt = System.nanoTime();
+
+    /** The session says which server takes the mail, and how to sign in there. */
+    public MailSender(Mailweir mailweir, Session session) {
+        this(mailweir, session, mailweir::report);
+    }
+
+    /** The same, with another way for refusals, such as RabbitMQ. */
+    public MailSender(Mailweir mailweir, Session session, Reporter reporter) {
+        this.mailweir = mailweir;
+        this.session = session;
+        this.reporter = reporter;
+    }
+
+    /**
+     * Sends to the mail's To, Cc and Bcc. One that has no Message-ID gets a signed one.
+     *
+     * @throws SendFailedException when some did not get it. It says who did, and who was refused.
+     */
+    public Result send(MimeMessage mail) throws MessagingException {
+        return send(mail, null, false);
+    }
+
+    /** The same, and bounces and replies will carry the context. A mail that has no Reply-To gets the reply address. */
+    public Result send(MimeMessage mail, Map<String, ?> context) throws MessagingException {
+        return send(mail, context, false);
+    }
+
+    /** For a password reset and its like: it also goes to someone who has complained of other mail. */
+    public Result sendEssential(MimeMessage mail) throws MessagingException {
+        return send(mail, null, true);
+    }
+
+    private Result send(MimeMessage mail, @Nullable Map<String, ?> context, boolean essential)
+            throws MessagingException {
+        List<InternetAddress> all = recipients(mail);
+        List<AddressStatus> known = ask(() -> mailweir.lookUp(
+                        all.stream().map(InternetAddress::getAddress).toList()))
+                .orElse(null);
+        List<InternetAddress> wanted = new ArrayList<>();
+        List<InternetAddress> skipped = new ArrayList<>();
+        for (int i = 0; i < all.size(); i++) {
+            boolean stopped = known != null
+                    && known.get(i).disabled()
+                    && !(essential && "complaint".equals(known.get(i).disabledReason()));
+            (stopped ? skipped : wanted).add(all.get(i));
+        }
+        if (!wanted.isEmpty()) {
+            List<ReturnPath.Request> requests = wanted.stream()
+                    .map(each -> new ReturnPath.Request(each.getAddress(), context, essential))
+                    .toList();
+            deliver(
+                    new Copy(mail, context != null),
+                    wanted,
+                    known == null
+                            ? null
+                            : ask(() -> mailweir.returnPaths(requests)).orElse(null));
+        }
+        return new Result(wanted, skipped);
+    }
+
+    private static List<InternetAddress> recipients(MimeMessage mail) throws MessagingException {
+        Set<InternetAddress> all = new LinkedHashSet<>();
+        for (Address each : Objects.requireNonNullElse(mail.getAllRecipients(), new Address[0])) {
+            if (each instanceof InternetAddress address) {
+                all.addAll(address.isGroup() ? List.of(address.getGroup(false)) : List.of(address));
+            }
+        }
+        if (all.isEmpty()) {
+            throw new SendFailedException("No recipient addresses");
+        }
+        return List.copyOf(all);
+    }
+
+    private void deliver(Copy copy, List<InternetAddress> recipients, @Nullable List<ReturnPath> paths)
+            throws MessagingException {
+        List<InternetAddress> sent = new ArrayList<>();
+        List<InternetAddress> unsent = new ArrayList<>();
+        List<InternetAddress> invalid = new ArrayList<>();
+        MessagingException failure = null;
+        try (Transport transport = session.getTransport()) {
+            transport.connect();
+            for (int i = 0; i < recipients.size(); i++) {
+                InternetAddress recipient = recipients.get(i);
+                try {
+                    transport.sendMessage(paths == null ? copy : copy.with(paths.get(i)), new Address[] {recipient});
+                    sent.add(recipient);
+                } catch (MessagingException e) {
+                    failure = e;
+                    if (!(e.getNextException() instanceof SMTPAddressFailedException refusal)) {
+                        unsent.addAll(recipients.subList(i, recipients.size()));
+                        break;
+                    }
+                    (refusal.getReturnCode() >= 500 ? invalid : unsent).add(recipient);
+                    report(new Refusal(
+                            recipient.getAddress(),
+                            refusal.getReturnCode(),
+                            String.valueOf(refusal.getMessage()).strip()));
+                }
+            }
+            if (failure != null) {
+                throw new SendFailedException(
+                        "Some recipients did not get the mail",
+                        failure,
+                        sent.toArray(Address[]::new),
+                        unsent.toArray(Address[]::new),
+                        invalid.toArray(Address[]::new));
+            }
+        }
+    }
+
+    private void report(Refusal refusal) {
+        ask(() -> {
+            reporter.report(refusal);
+            return true;
+        });
+    }
+
+    private <T> Optional<T> ask(Question<T> question) {
+        try {
+            return System.nanoTime() - askAgainAt < 0 ? Optional.empty() : Optional.of(question.ask());
+        } catch (IOException e) {
+            if (e instanceof HttpTimeoutException) {
+                askAgainAt = System.nanoTime() + PAUSE_AFTER_TIMEOUT.toNanos();
+            }
+            LOG.log(Logger.Level.WARNING, "Mail goes out without Mailweir: " + e);
+            return Optional.empty();
+        }
+    }
+
+    /** The mail as it is sent, which leaves the caller's own as it was. */
+    private static final class Copy extends SMTPMessage {
+        private final boolean takesId;
+        private final boolean takesReplies;
+
+        Copy(MimeMessage mail, boolean wantsReplies) throws MessagingException {
+            this(mail, mail.getMessageID(), wantsReplies && mail.getHeader("Reply-To") == null);
+        }
+
+        /** Copying saves a mail that was not saved, and that gives it a new Message-ID. */
+        private Copy(MimeMessage mail, @Nullable String id, boolean takesReplies) throws MessagingException {
+            super(mail);
+            this.takesId = id == null;
+            this.takesReplies = takesReplies;
+            if (id == null) {
+                mail.removeHeader("Message-ID");
+            } else {
+                mail.setHeader("Message-ID", id);
+                setHeader("Message-ID", id);
+            }
+            if (mail instanceof SMTPMessage own) {
+                setEnvelopeFrom(own.getEnvelopeFrom());
+            }
+        }
+
+        Copy with(ReturnPath path) throws MessagingException {
+            setEnvelopeFrom(path.returnPath());
+            if (takesId) {
+                setHeader("Message-ID", path.messageId());
+            }
+            if (takesReplies) {
+                setHeader("Reply-To", path.replyTo());
+            }
+            return this;
+        }
+    }
+}

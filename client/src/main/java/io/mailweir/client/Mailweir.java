@@ -1,0 +1,95 @@
+package io.mailweir.client;
+
+import java.io.IOException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.PropertyNamingStrategies;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * What an application asks of Mailweir. One instance serves all threads. Each call throws an {@link ApiException} for a
+ * refusal, and another IOException when the service cannot be reached.
+ */
+public final class Mailweir implements AutoCloseable {
+    static final JsonMapper JSON = JsonMapper.builder()
+            .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
+            .disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
+            .build();
+
+    /** With the largest contexts, as many fit the service's limit for a body. */
+    private static final int RETURN_PATHS_A_CALL = 500;
+
+    private static final int LOOK_UPS_A_CALL = 10_000;
+
+    private final ApiClient api;
+
+    /** Takes the service's URL, such as {@code http://127.0.0.1:8025}, and a token with the scope {@code write}. */
+    public Mailweir(URI service, String token) {
+        this(service, token, Duration.ofSeconds(15));
+    }
+
+    /** The same, with how long a call may wait for its answer. */
+    public Mailweir(URI service, String token, Duration timeout) {
+        this.api = new ApiClient(service, token, timeout);
+    }
+
+    /** An address that Mailweir has never heard of has score 0. */
+    public AddressStatus lookUp(String address) throws IOException {
+        return lookUp(List.of(address)).get(0);
+    }
+
+    /** Any number of them, in the same order. */
+    public List<AddressStatus> lookUp(List<String> addresses) throws IOException {
+        return each("/v1/addresses/lookup", "addresses", addresses, LOOK_UPS_A_CALL, AddressStatus.class);
+    }
+
+    /** Enables an address, with score 0. After a complaint that is refused, with status 409. */
+    public AddressStatus reset(String address) throws IOException {
+        return reset(address, false);
+    }
+
+    /** With {@code force} it lifts a complaint too. Use that only when the person has asked for it. */
+    public AddressStatus reset(String address, boolean force) throws IOException {
+        return JSON.treeToValue(
+                api.post("/v1/addresses/" + ApiClient.encode(address) + "/reset", Map.of("force", force)),
+                AddressStatus.class);
+    }
+
+    /** The addresses and the Message-ID for one mail. Its bounces and replies will carry the context. */
+    public ReturnPath returnPath(String recipient, Map<String, ?> context) throws IOException {
+        return returnPaths(List.of(new ReturnPath.Request(recipient, context, false)))
+                .get(0);
+    }
+
+    /** Any number of them, in the same order. */
+    public List<ReturnPath> returnPaths(List<ReturnPath.Request> requests) throws IOException {
+        return each("/v1/return-paths", "items", requests, RETURN_PATHS_A_CALL, ReturnPath.class);
+    }
+
+    /** Reports that a server refused a recipient, so that no bounce will come. */
+    public AddressStatus report(Refusal refusal) throws IOException {
+        return JSON.treeToValue(api.post("/v1/smtp-failures", refusal), AddressStatus.class);
+    }
+
+    private <T> List<T> each(String path, String field, List<?> items, int aCall, Class<T> type) throws IOException {
+        List<T> answers = new ArrayList<>();
+        for (int from = 0; from < items.size(); from += aCall) {
+            api.post(path, Map.of(field, items.subList(from, Math.min(items.size(), from + aCall))))
+                    .path("items")
+                    .forEach(item -> answers.add(JSON.treeToValue(item, type)));
+        }
+        if (answers.size() != items.size()) {
+            throw new IOException("the answer does not look like Mailweir's");
+        }
+        return answers;
+    }
+
+    @Override
+    public void close() {
+        api.close();
+    }
+}

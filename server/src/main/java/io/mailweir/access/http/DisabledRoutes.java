@@ -1,0 +1,95 @@
+package io.mailweir.access.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import io.mailweir.access.token.Scope;
+import io.mailweir.core.Body;
+import io.mailweir.core.Times;
+import io.mailweir.process.Address;
+import io.mailweir.process.bounce.AddressView;
+import io.mailweir.process.bounce.DisabledList;
+import io.mailweir.process.bounce.DisabledReason;
+import io.mailweir.process.lists.ListFormat;
+import io.mailweir.process.lists.ListImport;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** The disabled list as a whole: pages and files of it, undoing, and the breaker. */
+public final class DisabledRoutes {
+    private static final int MAX_FIELD_CHARS = 255;
+
+    private final DisabledList list;
+
+    public DisabledRoutes(DisabledList list) {
+        this.list = list;
+    }
+
+    public List<Route> routes() {
+        return List.of(
+                Route.get("/v1/disabled-addresses", Scope.READ, call -> page(call, list::after), "limit", "cursor"),
+                Route.get("/v1/disabled-addresses/export", Scope.READ, this::export, "format", "except"),
+                Route.post("/v1/disabled-addresses/import", Scope.ADMIN, this::load, "dry_run", "column"),
+                Route.post("/v1/disabled-addresses/undo", Scope.ADMIN, this::undo),
+                Route.get("/v1/breaker", Scope.READ, call -> call.answer(200, list.breaker())),
+                Route.get("/v1/breaker/waiting", Scope.READ, call -> page(call, list::waitingAfter), "limit", "cursor"),
+                Route.post("/v1/breaker/confirm", Scope.ADMIN, call -> answer(call, list.closeBreaker(true))),
+                Route.post("/v1/breaker/discard", Scope.ADMIN, call -> answer(call, list.closeBreaker(false))));
+    }
+
+    private static void page(Call call, Function<String, Stream<AddressView>> after) throws IOException {
+        call.answerPage(
+                limit -> after.apply(requireNonNullElse(call.query("cursor"), ""))
+                        .limit(limit)
+                        .toList(),
+                AddressView::address,
+                List::stream);
+    }
+
+    private void export(Call call) throws IOException {
+        ListFormat format = requireNonNullElse(call.query("format", ListFormat.class), ListFormat.CSV);
+        DisabledReason except = call.query("except", DisabledReason.class);
+        OutputStream out = call.download(format.contentType(), format == ListFormat.CSV ? "disabled.csv" : "disabled");
+        format.write(
+                list.after("").filter(each -> each.disabledReason() != except),
+                new BufferedWriter(new OutputStreamWriter(out, UTF_8)));
+    }
+
+    private void load(Call call) throws IOException, InterruptedException {
+        ListImport.Report report =
+                ListImport.run(list, call.upload(ListImport.MAX_BYTES), call.query("column"), call.flag("dry_run"));
+        call.answer(report.applied() ? 200 : 202, report);
+    }
+
+    private void undo(Call call) throws IOException, InterruptedException {
+        Body body = call.body("since", "until", "domain", "reason", "dry_run");
+        String domain = body.textOrNull("domain", MAX_FIELD_CHARS);
+        String reason = body.textOrNull("reason", MAX_FIELD_CHARS);
+        if (domain == null && !body.has("since")) {
+            throw Problem.badRequest("name a period with since, or a domain");
+        }
+        var selection = new DisabledList.Selection(
+                reason == null ? DisabledReason.BOUNCES : Call.term("reason", reason, DisabledReason.class),
+                time(body, "since", Instant.MIN),
+                time(body, "until", Instant.MAX),
+                domain == null ? null : Address.of("anyone@" + domain.strip()).domain());
+        if (selection.reason() == DisabledReason.COMPLAINT) {
+            throw Problem.badRequest("complaints are lifted one at a time, by a reset with force");
+        }
+        answer(call, list.undo(selection, body.flag("dry_run")));
+    }
+
+    private static Instant time(Body body, String field, Instant otherwise) {
+        return body.has(field) ? Times.parse(field, body.text(field, MAX_FIELD_CHARS)) : otherwise;
+    }
+
+    private static void answer(Call call, DisabledList.Outcome outcome) throws IOException {
+        call.answer(outcome.applied() ? 200 : 202, outcome);
+    }
+}

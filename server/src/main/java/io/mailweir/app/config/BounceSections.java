@@ -1,0 +1,72 @@
+package io.mailweir.app.config;
+
+import io.mailweir.api.Reason;
+import io.mailweir.api.Term;
+import io.mailweir.process.Address;
+import io.mailweir.process.bounce.Bounce;
+import io.mailweir.process.bounce.BounceSettings;
+import io.mailweir.process.bounce.Evidence;
+import io.mailweir.process.bounce.Reporters;
+import io.mailweir.process.returnpath.ReturnPathSettings;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The keys of {@code [bounces]} and {@code [return_path]}. */
+final class BounceSections {
+    private BounceSections() {}
+
+    static BounceSettings bounces(Section top, boolean signs) {
+        Section section = top.section(
+                "bounces",
+                "threshold",
+                "window",
+                "reset_after",
+                "disable_at_once",
+                "trust",
+                "reporters",
+                "verifier",
+                "probes",
+                "probe_every",
+                "breaker_limit",
+                "breaker_period");
+        BounceSettings standard = BounceSettings.DEFAULT;
+        List<Address> reporters =
+                section.list("reporters", Values::addressPattern).orElse(List.of());
+        return new BounceSettings(
+                section.get("threshold", Values.number(0, 1_000_000)).orElse(standard.threshold()),
+                section.get("window", Values::duration).orElse(standard.window()),
+                section.get("reset_after", Values::positiveDuration).orElse(standard.resetAfter()),
+                section.list("disable_at_once", BounceSections::scoringReason)
+                        .map(Set::copyOf)
+                        .orElse(standard.disableAtOnce()),
+                section.get("trust", text -> Term.of(Evidence.Trust.class, text))
+                        .orElse(signs ? Evidence.Trust.SIGNED : standard.trust()),
+                reporters.isEmpty()
+                        ? Reporters.NONE
+                        : new Reporters(reporters, section.required("verifier", Values::name)),
+                section.get("probes", Values.number(0, 100)).orElse(standard.probes()),
+                section.get("probe_every", Values::positiveDuration).orElse(standard.probeEvery()),
+                section.get("breaker_limit", Values.number(1, 1_000_000_000)).orElse(standard.breakerLimit()),
+                section.get("breaker_period", Values::positiveDuration).orElse(standard.breakerPeriod()));
+    }
+
+    private static Reason scoringReason(String text) {
+        Reason reason = Term.of(Reason.class, text);
+        if (!Bounce.scores(reason.blame())) {
+            throw new IllegalArgumentException(
+                    reason.id() + " is not the recipient's fault, and so never disables; remove it");
+        }
+        return reason;
+    }
+
+    static @Nullable ReturnPathSettings returnPath(Section top) {
+        Section section = top.section("return_path", "address", "reply_address", "lifetime");
+        return section.leading("address", ReturnPathSettings::base)
+                .map(address -> new ReturnPathSettings(
+                        address,
+                        section.get("reply_address", ReturnPathSettings::base).orElse(address),
+                        section.get("lifetime", Values::positiveDuration).orElse(ReturnPathSettings.DEFAULT_LIFETIME)))
+                .orElse(null);
+    }
+}

@@ -1,0 +1,109 @@
+package io.mailweir.intake.amqp;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.rabbitmq.client.Delivery;
+import io.mailweir.core.BadInput;
+import io.mailweir.core.Body;
+import io.mailweir.core.Failure;
+import io.mailweir.core.amqp.Broker;
+import io.mailweir.core.derive.Commands;
+import io.mailweir.core.mailstore.Envelope;
+import io.mailweir.process.Address;
+import io.mailweir.process.bounce.DisabledList;
+import io.mailweir.process.bounce.Reset;
+import io.mailweir.process.bounce.SmtpFailure;
+import io.mailweir.process.pipeline.Acceptance;
+import io.mailweir.process.pipeline.Arrival;
+import io.mailweir.process.pipeline.Filing;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+
+/** What the messages of our three queues mean. */
+public final class Queues {
+    static final String MAIL = "mail";
+
+    /** Above what is allowed, so that a message which is somewhat too large can still be moved to the dead letters. */
+    private static final int LEAST_BODY_LIMIT = 64 << 20;
+
+    private static final int MAX_JSON_BYTES = 1 << 20;
+    private static final Duration REDELIVERY = Duration.ofHours(1);
+
+    private final Acceptance acceptance;
+    private final Commands commands;
+    private final DisabledList disabled;
+    private final Clock clock;
+
+    public Queues(Acceptance acceptance, Commands commands, DisabledList disabled, Clock clock) {
+        this.acceptance = acceptance;
+        this.commands = commands;
+        this.disabled = disabled;
+        this.clock = clock;
+    }
+
+    public List<QueueConsumer> consumers(Broker broker) {
+        int limit = (int) Math.max(LEAST_BODY_LIMIT, acceptance.maxMessageBytes() + (1 << 20));
+        return List.of(
+                new QueueConsumer(broker, MAIL, limit, this::mail),
+                new QueueConsumer(broker, "smtp-failures", limit, this::failure),
+                new QueueConsumer(broker, "resets", limit, this::reset));
+    }
+
+    /** The same bytes are the same mail, so a redelivery needs no key. */
+    private void mail(Delivery message) {
+        if (message.getBody().length == 0) {
+            throw new BadInput("the body is empty; it must be the raw mail");
+        }
+        var headers = new MailHeaders(requireNonNullElse(message.getProperties().getHeaders(), Map.of()));
+        Envelope envelope = headers.envelope();
+        var filing = new Filing(null, null, headers.receivedAt(), false, false);
+        try (Arrival arrival = acceptance.begin()) {
+            arrival.write(message.getBody(), 0, message.getBody().length);
+            switch (arrival.commit(envelope, filing)) {
+                case Arrival.Stored _ -> {}
+                case Arrival.TooLarge large ->
+                    throw new BadInput("the mail is larger than " + large.limit() + " bytes");
+                case Arrival.NotStored failed ->
+                    throw new Failure("the store " + (failed.storeIsFull() ? "is full" : "failed"));
+            }
+        }
+    }
+
+    private void failure(Delivery message) {
+        SmtpFailure failure = SmtpFailure.parse(json(message));
+        submit(message, SmtpFailure.COMMAND, failure.address(), failure);
+    }
+
+    private void reset(Delivery message) {
+        Body body = Body.parse(json(message), List.of("address", "force"));
+        Address address = Address.in(body, "address");
+        var reset = new Reset(address.text(), body.flag("force"));
+        if (!reset.lifts(disabled.reason(address).orElse(null))) {
+            throw new BadInput(Reset.NEEDS_FORCE);
+        }
+        submit(message, Reset.COMMAND, address.text(), reset);
+    }
+
+    private static byte[] json(Delivery message) {
+        if (message.getBody().length > MAX_JSON_BYTES) {
+            throw new BadInput("the body is larger than " + (MAX_JSON_BYTES >> 20) + " MB");
+        }
+        return message.getBody();
+    }
+
+    /** Without a key, a redelivery is known by being the same as the last command about its address. */
+    private <C extends Record> void submit(Delivery message, Commands.Type<C> type, String address, C command) {
+        String id = requireNonNullElse(message.getProperties().getMessageId(), "");
+        if (id.isEmpty()
+                && message.getEnvelope().isRedeliver()
+                && commands.wasLast(type, address, command, clock.instant().minus(REDELIVERY))) {
+            return;
+        }
+        if (commands.submit(type, address, command, id.isEmpty() ? null : "amqp " + type.name() + " " + id)
+                .isEmpty()) {
+            throw new BadInput("its message_id was used for a different message");
+        }
+    }
+}

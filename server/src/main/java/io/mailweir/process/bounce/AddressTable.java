@@ -1,0 +1,169 @@
+package io.mailweir.process.bounce;
+
+import io.mailweir.core.db.Row;
+import io.mailweir.core.db.Transaction;
+import io.mailweir.process.Address;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The SQL of addresses and of their decisions. */
+final class AddressTable {
+    private static final String SELECT = """
+            SELECT a.*, source, received_at, message_id, command_id, kind, scoring, announced, evidence, held, probe,
+                   context, final_address, status, smtp_code, reason, diagnostic, rule
+            FROM addresses a LEFT JOIN bounces b ON b.address = a.address AND b.source = a.last_bounce
+            """;
+
+    private AddressTable() {}
+
+    /** The standings of those addresses that are known. */
+    static List<Standing> findAll(Transaction tx, List<Address> addresses) {
+        return tx.listIn(
+                SELECT + "WHERE a.address IN (?)",
+                AddressTable::standing,
+                addresses.stream().map(Address::text).toList());
+    }
+
+    static Standing find(Transaction tx, Address address) {
+        return findAll(tx, List.of(address)).stream().findFirst().orElseGet(() -> Standing.unknown(address));
+    }
+
+    static Optional<DisabledReason> reason(Transaction tx, Address address) {
+        return tx.first(
+                "SELECT disabled_reason FROM addresses WHERE address = ? AND disabled_at IS NOT NULL",
+                row -> row.term("disabled_reason", DisabledReason.class),
+                address.text());
+    }
+
+    static List<Standing> disabled(Transaction tx, String after, int limit) {
+        return tx.list(
+                SELECT + "WHERE disabled_at IS NOT NULL AND a.address > ? ORDER BY a.address LIMIT ?",
+                AddressTable::standing,
+                after,
+                limit);
+    }
+
+    static List<Standing> waiting(Transaction tx, String after, int limit) {
+        return tx.list(
+                SELECT + "WHERE waiting_since IS NOT NULL AND a.address > ? ORDER BY a.address LIMIT ?",
+                AddressTable::standing,
+                after,
+                limit);
+    }
+
+    private static Standing standing(Row row) throws SQLException {
+        Instant disabledAt = row.timeOrNull("disabled_at");
+        return new Standing(
+                new Address(row.text("address")),
+                new BounceScore(row.integer("score"), row.timeOrNull("rose_at")),
+                row.timeOrNull("reset_at"),
+                disabledAt == null
+                        ? null
+                        : new Disabling(
+                                disabledAt,
+                                row.term("disabled_reason", DisabledReason.class),
+                                row.textOrNull("disabled_note"),
+                                row.integer("probes"),
+                                row.time("probed_at")),
+                row.timeOrNull("waiting_since"),
+                row.textOrNull("source") == null ? null : BounceTable.bounce(row),
+                row.number("revision"));
+    }
+
+    static List<Probe> dueProbes(Transaction tx, int number, Instant lastBefore, int skip, int limit) {
+        return tx.list(
+                """
+                SELECT address, disabled_at FROM addresses WHERE disabled_reason = 'bounces' AND probes = ? AND probed_at <= ?
+                ORDER BY probed_at LIMIT ? OFFSET ?
+                """,
+                row -> new Probe(row.text("address"), row.time("disabled_at"), number),
+                number - 1,
+                lastBefore,
+                limit,
+                skip);
+    }
+
+    static long countDisabled(Transaction tx) {
+        return tx.number("SELECT count(*) AS n FROM addresses WHERE disabled_at IS NOT NULL");
+    }
+
+    static long countWaiting(Transaction tx) {
+        return tx.number("SELECT count(*) AS n FROM addresses WHERE waiting_since IS NOT NULL");
+    }
+
+    static boolean isLastBounceOfDisabled(Transaction tx, String source) {
+        return tx.exists("""
+                SELECT 1 FROM bounces b JOIN addresses a ON a.address = b.address AND a.last_bounce = b.source
+                WHERE b.source = ? AND a.disabled_at IS NOT NULL LIMIT 1
+                """, source);
+    }
+
+    static void save(Transaction tx, Collection<Standing> standings) {
+        tx.updateEach("""
+                INSERT INTO addresses (address, score, rose_at, reset_at, disabled_at, disabled_reason, disabled_note, probes,
+                                       probed_at, waiting_since, last_bounce, revision)
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+                ON CONFLICT (address) DO UPDATE SET score = excluded.score, rose_at = excluded.rose_at,
+                    reset_at = excluded.reset_at, disabled_at = excluded.disabled_at,
+                    disabled_reason = excluded.disabled_reason, disabled_note = excluded.disabled_note,
+                    probes = excluded.probes, probed_at = excluded.probed_at, waiting_since = excluded.waiting_since,
+                    last_bounce = excluded.last_bounce, revision = excluded.revision
+                """, standings, AddressTable::row);
+    }
+
+    private static @Nullable Object[] row(Standing standing) {
+        Disabling disabling = standing.disabling();
+        Bounce last = standing.lastBounce();
+        return Transaction.values(
+                standing.address().text(),
+                standing.score().value(),
+                standing.score().roseAt(),
+                standing.resetAt(),
+                disabling == null ? null : disabling.at(),
+                standing.reason(),
+                disabling == null ? null : disabling.note(),
+                disabling == null ? 0 : disabling.probes(),
+                disabling == null ? null : disabling.probedAt(),
+                standing.waitingSince(),
+                last == null ? null : last.source(),
+                standing.revision());
+    }
+
+    static long countDisputed(Transaction tx, Instant since) {
+        return tx.number(
+                "SELECT count(DISTINCT address) AS n FROM address_decisions WHERE type = ? AND decided_at >= ?",
+                Decision.Type.DISPUTED,
+                since);
+    }
+
+    static List<Decision> latestDecisions(Transaction tx, Address address, int limit) {
+        return tx.list(
+                "SELECT * FROM address_decisions WHERE address = ? ORDER BY revision DESC LIMIT ?",
+                row -> new Decision(
+                        address,
+                        row.number("revision"),
+                        row.time("decided_at"),
+                        row.term("type", Decision.Type.class),
+                        row.textOrNull("reason") == null ? null : row.term("reason", DisabledReason.class),
+                        row.textOrNull("note")),
+                address.text(),
+                limit);
+    }
+
+    static void addDecisions(Transaction tx, List<Decision> decisions) {
+        tx.updateEach(
+                "INSERT INTO address_decisions (address, revision, decided_at, type, reason, note) VALUES (?, ?, ?, ?, ?, ?)",
+                decisions,
+                decision -> Transaction.values(
+                        decision.address().text(),
+                        decision.revision(),
+                        decision.at(),
+                        decision.type(),
+                        decision.reason(),
+                        decision.note()));
+    }
+}

@@ -1,0 +1,151 @@
+package io.mailweir.process.bounce;
+
+import static java.util.Objects.requireNonNull;
+
+import io.mailweir.api.Recipient;
+import io.mailweir.core.db.Database;
+import io.mailweir.core.db.Transaction;
+import io.mailweir.core.derive.Commands;
+import io.mailweir.process.Address;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Gatherers;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The disabled addresses as a whole, and what an operator does to many of them at once. */
+public final class DisabledList {
+    /** What a mail server is to answer for one of them. */
+    public static final String REFUSAL = "Not sent: the address is on Mailweir's disabled list";
+
+    /**
+     * Which disablings to undo.
+     *
+     * @param domain null for every one
+     */
+    public record Selection(
+            DisabledReason reason,
+            Instant since,
+            Instant until,
+            @Nullable String domain) {}
+
+    /**
+     * How a change to many addresses has gone.
+     *
+     * @param others those of the period and domain that stay disabled, for another reason
+     * @param applied false when it is stored and still being applied
+     */
+    public record Outcome(long addresses, long others, boolean applied) {}
+
+    private interface Page {
+        List<Standing> after(Transaction tx, String address, int limit);
+    }
+
+    private static final int PAGE = 1_000;
+    private static final int ADDRESSES_A_COMMAND = 200;
+
+    private final Database database;
+    private final Commands commands;
+    private final BounceSettings rules;
+    private final Clock clock;
+
+    public DisabledList(Database database, Commands commands, BounceSettings rules, Clock clock) {
+        this.database = database;
+        this.commands = commands;
+        this.rules = rules;
+        this.clock = clock;
+    }
+
+    /** Our own refusal comes back as a bounce, and says nothing new about the address. */
+    static boolean isOwnRefusal(Recipient recipient) {
+        return recipient.diagnostic() != null && recipient.diagnostic().contains(REFUSAL);
+    }
+
+    public static long count(Transaction tx) {
+        return AddressTable.countDisabled(tx);
+    }
+
+    /** Empty for an address that is not disabled. */
+    public Optional<DisabledReason> reason(Address address) {
+        return database.read(tx -> AddressTable.reason(tx, address));
+    }
+
+    /** The reasons of those among some addresses that are disabled. */
+    public Map<Address, DisabledReason> reasons(List<Address> addresses) {
+        return database.read(tx -> AddressTable.findAll(tx, addresses)).stream()
+                .filter(standing -> standing.reason() != null)
+                .collect(Collectors.toMap(
+                        Standing::address, standing -> requireNonNull(standing.reason()), (one, _) -> one));
+    }
+
+    /** In alphabetical order. The store is read as the stream is. */
+    public Stream<AddressView> after(String address) {
+        return views(AddressTable::disabled, address);
+    }
+
+    /** Those that the breaker has kept from being disabled. */
+    public Stream<AddressView> waitingAfter(String address) {
+        return views(AddressTable::waiting, address);
+    }
+
+    private Stream<AddressView> views(Page page, String start) {
+        Function<String, List<Standing>> after = address -> database.read(tx -> page.after(tx, address, PAGE));
+        return Stream.iterate(
+                        after.apply(start),
+                        some -> !some.isEmpty(),
+                        some -> after.apply(some.getLast().address().text()))
+                .flatMap(List::stream)
+                .map(standing -> AddressView.of(standing, rules, clock.instant()));
+    }
+
+    public Breaker.View breaker() {
+        return database.read(tx -> Breaker.view(tx, rules));
+    }
+
+    /** Returns false when they are stored and still being applied. */
+    public boolean disable(Stream<Disable.Entry> entries) throws InterruptedException {
+        return commands.runAll(
+                Disable.COMMAND,
+                entries.gather(Gatherers.windowFixed(ADDRESSES_A_COMMAND)).map(Disable::new));
+    }
+
+    public Outcome undo(Selection selection, boolean dryRun) throws InterruptedException {
+        var chosen = new LongAdder();
+        var others = new LongAdder();
+        Stream<AddressView> addresses = after("")
+                .filter(each -> selection.domain() == null || each.address().endsWith("@" + selection.domain()))
+                .filter(each -> !requireNonNull(each.disabledAt()).isBefore(selection.since())
+                        && each.disabledAt().isBefore(selection.until()))
+                .peek(each -> (each.disabledReason() == selection.reason() ? chosen : others).increment())
+                .filter(each -> each.disabledReason() == selection.reason() && !dryRun);
+        boolean applied = reset(addresses, selection.reason(), "undone by an operator");
+        return new Outcome(chosen.sum(), others.sum(), applied);
+    }
+
+    /** Closes the breaker, and either disables the addresses that have waited or resets them. */
+    public Outcome closeBreaker(boolean disable) throws InterruptedException {
+        commands.run(Breaker.Close.COMMAND, "", new Breaker.Close(), null);
+        var count = new LongAdder();
+        Stream<AddressView> waiting = waitingAfter("").peek(_ -> count.increment());
+        boolean applied = disable
+                ? disable(waiting.map(each -> new Disable.Entry(each.address(), DisabledReason.BOUNCES, null)))
+                : reset(waiting, null, "spared by an operator");
+        return new Outcome(count.sum(), 0, applied);
+    }
+
+    private boolean reset(Stream<AddressView> addresses, @Nullable DisabledReason reason, String note)
+            throws InterruptedException {
+        return commands.runAll(
+                Undo.COMMAND,
+                addresses
+                        .map(AddressView::address)
+                        .gather(Gatherers.windowFixed(ADDRESSES_A_COMMAND))
+                        .map(some -> new Undo(some, reason, note)));
+    }
+}

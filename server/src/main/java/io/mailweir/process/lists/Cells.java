@@ -1,0 +1,57 @@
+package io.mailweir.process.lists;
+
+import io.mailweir.process.Address;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.Strings;
+
+/** What people and other tools put into a cell. */
+final class Cells {
+    private static final String NEVER = "\\s\\p{Z}\\p{C}\\uFFFD@<>()\\[\\],;:\"\\\\|";
+
+    /** Stricter than the service is with mail, so that a cell with two addresses or a stray sign is reported. */
+    private static final Pattern ADDRESS = Pattern.compile(
+            "(?:[^%1$s]++|\"[^\"\\p{C}\\uFFFD]++\")@[^%1$s.]++(?:\\.[^%1$s.]++)++\\.?".formatted(NEVER));
+
+    private static final Pattern NAMED = Pattern.compile("[^<>@;\\t|]*+<([^<>]++)>");
+    private static final Pattern PADDING =
+            Pattern.compile("^[\\s\\p{Z}\\p{Cf}]++|(?<![\\s\\p{Z}\\p{Cf}])[\\s\\p{Z}\\p{Cf}]++$");
+
+    /** The apostrophe that keeps a spreadsheet from seeing a formula. */
+    private static final Pattern GUARD = Pattern.compile("^'(?=[=+@-])");
+
+    private static final Pattern COMPLAINT =
+            Pattern.compile("(?:spam)?complain(?:ts?|ed)|(?:markedas)?spam(?:reports?)?|abuse");
+    private static final int MAX_ADDRESS_CELL_CHARS = 600;
+
+    private Cells() {}
+
+    static String text(String cell) {
+        return GUARD.matcher(PADDING.matcher(cell).replaceAll("")).replaceFirst("");
+    }
+
+    /** The one address of a cell, which may also have a name beside it, or be a link. */
+    static Optional<Address> address(String cell) {
+        if (cell.length() > MAX_ADDRESS_CELL_CHARS || cell.indexOf('@') < 0) {
+            return Optional.empty();
+        }
+        String text = text(cell);
+        Matcher named = NAMED.matcher(text);
+        return Optional.of(
+                        Strings.CI.removeStart(named.matches() ? named.group(1).strip() : text, "mailto:"))
+                .filter(ADDRESS.asMatchPredicate())
+                .map(Address::of)
+                .filter(Address::isValid);
+    }
+
+    /** A heading or a keyword, however it is spelled. */
+    static String word(String cell) {
+        return cell.toLowerCase(Locale.ROOT).replaceAll("[^\\p{L}\\d]", "");
+    }
+
+    static boolean saysComplaint(String cell) {
+        return COMPLAINT.matcher(word(cell)).matches();
+    }
+}

@@ -1,0 +1,139 @@
+package io.mailweir.process.lists;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import io.mailweir.core.BadInput;
+import io.mailweir.core.Texts;
+import io.mailweir.process.bounce.Disable;
+import io.mailweir.process.bounce.DisabledReason;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.CSVParser;
+import org.apache.commons.csv.CSVRecord;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.BOMInputStream;
+import org.apache.commons.io.input.ProxyReader;
+import org.jspecify.annotations.Nullable;
+
+/** A list of addresses in CSV, as spreadsheets and other tools save it. It can be read more than once. */
+final class ListFile {
+    /** A row that is not empty. Its number is the one that a spreadsheet shows. */
+    record Row(long number, String cell, Disable.@Nullable Entry entry) {}
+
+    static final int MAX_ROWS = 2_000_000;
+
+    private static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|');
+    private static final int SAMPLE_ROWS = 100;
+    private static final int MAX_ROW_CHARS = 100_000;
+
+    private final Path file;
+    private final char separator;
+    private final Columns columns;
+
+    /** Throws {@link BadInput} when it is no such list, or does not show which column has the addresses. */
+    ListFile(Path file, @Nullable String column) throws IOException {
+        this.file = file;
+        Map<Character, List<List<String>>> samples = new LinkedHashMap<>();
+        for (char each : SEPARATORS) {
+            samples.put(each, sample(each));
+        }
+        var best = Collections.max(
+                samples.entrySet(),
+                Map.Entry.comparingByValue(Comparator.comparingLong(ListFile::rowsWithAddress)
+                        .thenComparingInt(
+                                rows -> rows.stream().mapToInt(List::size).sum())));
+        this.separator = best.getKey();
+        this.columns = Columns.of(best.getValue(), column);
+    }
+
+    private static long rowsWithAddress(List<List<String>> rows) {
+        return rows.stream()
+                .filter(row -> row.stream().anyMatch(cell -> Cells.address(cell).isPresent()))
+                .count();
+    }
+
+    /** What is wrong with the file shows when it is read in earnest. */
+    private List<List<String>> sample(char candidate) throws IOException {
+        List<List<String>> rows = new ArrayList<>();
+        try (Stream<CSVRecord> records = records(candidate)) {
+            records.limit(SAMPLE_ROWS).forEach(record -> rows.add(record.toList()));
+            return rows;
+        } catch (UncheckedIOException | BadInput _) {
+            return rows;
+        }
+    }
+
+    Stream<Row> rows() throws IOException {
+        return records(separator)
+                .skip(columns.firstRow())
+                .filter(record ->
+                        record.stream().anyMatch(cell -> !Cells.text(cell).isEmpty()))
+                .map(this::row);
+    }
+
+    private Row row(CSVRecord record) {
+        if (record.getRecordNumber() > MAX_ROWS) {
+            throw new BadInput("it has more than " + MAX_ROWS + " rows; split it");
+        }
+        List<String> cells = record.toList();
+        String cell = Columns.cell(cells, columns.address());
+        boolean complaint =
+                columns.reasons().stream().anyMatch(column -> Cells.saysComplaint(Columns.cell(cells, column)));
+        String note = columns.notes().stream()
+                .map(column -> Cells.text(Columns.cell(cells, column)))
+                .filter(text -> !text.isEmpty())
+                .collect(joining("; "));
+        return new Row(
+                record.getRecordNumber(),
+                cell,
+                Cells.address(cell)
+                        .map(address -> new Disable.Entry(
+                                address.text(),
+                                complaint ? DisabledReason.COMPLAINT : DisabledReason.IMPORTED,
+                                note.isEmpty() ? null : Texts.cut(note, Disable.MAX_NOTE_CHARS)))
+                        .orElse(null));
+    }
+
+    /** A quote that is never closed would make one row of all the rest, so each row may read only so much. */
+    private Stream<CSVRecord> records(char between) throws IOException {
+        var sinceLastRow = new AtomicLong();
+        var row = new AtomicLong(1);
+        Reader text = new ProxyReader(
+                new InputStreamReader(BOMInputStream.builder().setPath(file).get(), UTF_8)) {
+            @Override
+            protected void afterRead(int count) {
+                if (sinceLastRow.addAndGet(count) > MAX_ROW_CHARS) {
+                    throw new BadInput(
+                            "row " + row + " has more than " + MAX_ROW_CHARS + " characters; is a quote not closed?");
+                }
+            }
+        };
+        CSVParser parser = CSVFormat.DEFAULT
+                .builder()
+                .setDelimiter(between)
+                .setIgnoreEmptyLines(false)
+                .setIgnoreSurroundingSpaces(true)
+                .setTrailingData(true)
+                .get()
+                .parse(text);
+        return parser.stream()
+                .peek(_ -> {
+                    sinceLastRow.set(0);
+                    row.incrementAndGet();
+                })
+                .onClose(() -> IOUtils.closeQuietly(parser));
+    }
+}

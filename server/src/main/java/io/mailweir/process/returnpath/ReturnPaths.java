@@ -1,0 +1,141 @@
+package io.mailweir.process.returnpath;
+
+import io.mailweir.core.db.Database;
+import io.mailweir.core.db.Transaction;
+import io.mailweir.process.Address;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Gatherers;
+import org.jspecify.annotations.Nullable;
+
+/** Issues the tags of outgoing mail, and keeps what each stands for. */
+public final class ReturnPaths {
+    /** What is asked for one mail. The context is a JSON object. */
+    public record Request(Address recipient, @Nullable String context, boolean essential) {}
+
+    /** What one mail is sent with. The Message-ID has its brackets. */
+    public record Issued(String recipient, String returnPath, String replyTo, String messageId, Instant expiresAt) {}
+
+    /** What a probe is sent with. */
+    public record ForProbe(String returnPath, String messageId, String linkToken) {}
+
+    @SuppressWarnings("ArrayRecordComponent") // it is never compared
+    private record Numbered(byte[] serial, Request request) {}
+
+    /** Mail is judged as of its receipt, and may be fetched or processed well after that. */
+    private static final Duration KEPT_AFTER_EXPIRY = Duration.ofDays(30);
+
+    private static final int ROWS_A_COMMIT = 1_000;
+
+    private final ReturnPathSettings settings;
+    private final Database database;
+    private final Clock clock;
+
+    public ReturnPaths(ReturnPathSettings settings, Database database, Clock clock) {
+        this.settings = settings;
+        this.database = database;
+        this.clock = clock;
+    }
+
+    /** Returns once they are on disk, in the order of the requests. */
+    public List<Issued> issue(List<Request> requests) {
+        byte[] key = key();
+        return store(requests, false).stream()
+                .map(each -> {
+                    Tag returnPath = Tag.sign(
+                            each.request().essential() ? Tag.Use.ESSENTIAL : Tag.Use.RETURN_PATH, each.serial(), key);
+                    return new Issued(
+                            each.request().recipient().text(),
+                            returnPath.on(settings.address()),
+                            Tag.sign(Tag.Use.REPLY, each.serial(), key).on(settings.replyAddress()),
+                            messageId(each.serial(), key),
+                            returnPath.expiry());
+                })
+                .toList();
+    }
+
+    public ForProbe issueForProbe(Address recipient) {
+        byte[] key = key();
+        byte[] serial = store(List.of(new Request(recipient, null, false)), true)
+                .getFirst()
+                .serial();
+        return new ForProbe(
+                Tag.sign(Tag.Use.PROBE, serial, key).on(settings.address()),
+                messageId(serial, key),
+                Tag.sign(Tag.Use.LINK, serial, key).toString());
+    }
+
+    private String messageId(byte[] serial, byte[] key) {
+        return "<" + Tag.sign(Tag.Use.MESSAGE_ID, serial, key) + "@"
+                + settings.address().domain() + ">";
+    }
+
+    private byte[] key() {
+        return database.read(SigningKeys::newest)
+                .orElseGet(() -> database.write(tx -> {
+                    SigningKeys.rotate(tx, false, clock.instant());
+                    return SigningKeys.newest(tx).orElseThrow();
+                }));
+    }
+
+    private List<Numbered> store(List<Request> requests, boolean probe) {
+        Instant now = clock.instant();
+        List<Numbered> all = requests.stream()
+                .map(request -> new Numbered(Tag.newSerial(now.plus(settings.lifetime())), request))
+                .toList();
+        all.stream()
+                .gather(Gatherers.windowFixed(ROWS_A_COMMIT))
+                .forEach(some -> database.writeShared(tx -> {
+                    tx.updateEach(
+                            "INSERT INTO return_paths (serial, recipient, context, probe, issued_at) VALUES (?, ?, ?, ?, ?)",
+                            some,
+                            each -> Transaction.values(
+                                    each.serial(),
+                                    each.request().recipient().text(),
+                                    each.request().context(),
+                                    probe,
+                                    now));
+                    return true;
+                }));
+        return all;
+    }
+
+    static Optional<Outgoing> find(Transaction tx, Tag tag) {
+        return tx.first(
+                "SELECT * FROM return_paths WHERE serial = ?",
+                row -> new Outgoing(
+                        new Address(row.text("recipient")),
+                        row.textOrNull("context"),
+                        row.flag("probe"),
+                        row.time("issued_at")),
+                tag.serial());
+    }
+
+    /** Facts of stored mail rest on these, so they stay. */
+    static void markUsed(Transaction tx, Collection<Tag> tags) {
+        tx.updateEach(
+                "UPDATE return_paths SET used = TRUE WHERE serial = ? AND NOT used",
+                tags,
+                tag -> Transaction.values(tag.serial()));
+    }
+
+    /** Removes some that have long expired and that no mail has come back to, and returns whether there were any. */
+    public static boolean removeExpired(Database database, Instant now) {
+        String expired =
+                "SELECT serial FROM return_paths WHERE NOT used AND serial < ? ORDER BY serial LIMIT " + ROWS_A_COMMIT;
+        byte[] end = Tag.startOfSerials(now.minus(KEPT_AFTER_EXPIRY));
+        List<byte[]> serials = database.read(tx -> tx.list(expired, row -> row.bytes("serial"), end));
+        return !serials.isEmpty()
+                && database.write(tx -> {
+                    tx.updateEach(
+                            "DELETE FROM return_paths WHERE serial = ? AND NOT used",
+                            serials,
+                            serial -> Transaction.values(serial));
+                    return true;
+                });
+    }
+}

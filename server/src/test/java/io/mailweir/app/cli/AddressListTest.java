@@ -1,0 +1,98 @@
+package io.mailweir.app.cli;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.mailweir.testing.Http;
+import io.mailweir.testing.ServiceTest;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class AddressListTest extends ServiceTest {
+    @BeforeEach
+    void serve() {
+        start("bounces.threshold = 0");
+        environment.put("MAILWEIR_URL", "http://" + service.endpoint("http"));
+        environment.put("MAILWEIR_TOKEN", Http.ADMIN_TOKEN);
+    }
+
+    private Cli load(String csv, String... options) {
+        return Cli.run(
+                environment,
+                csv,
+                Stream.concat(Stream.of("address", "import", "-"), Stream.of(options))
+                        .toArray(String[]::new));
+    }
+
+    private List<String> disabled() {
+        return http.all("/v1/disabled-addresses?").stream()
+                .map(item -> item.get("address").asString() + " "
+                        + item.get("disabled_reason").asString())
+                .toList();
+    }
+
+    @Test
+    void aListGivesTheSameHoweverItWasSaved() {
+        for (String csv : List.of(
+                "email,reason\nann@people.example,bounce\nbob@people.example,complaint\n",
+                "\uFEFFE-Mail;Reason;Date\r\nAnn@People.Example;\"hard; bounce\";05.01.2026\r\n;;\r\n bob@people.example ;Spam Report;5 Jan 26",
+                "Suppressions of news@app.example\r\rType\tRecipient\rHardBounce\tmailto:ann@people.example\rSpamComplaint\tBob <bob@people.example>\r",
+                "sep=;\n\"ann@people.example\";bounce\n\n\"bob@people.example\";abuse\n",
+                "Sender,Email Address,Status\nnews@app.example,ann@people.example,bounced\nnews@app.example,bob@people.example,complained\n")) {
+            assertThat(load(csv).succeeded()).as(csv).startsWith("2 rows: 2 disabled (1 as complaints)");
+            assertThat(disabled()).containsExactly("ann@people.example imported", "bob@people.example complaint");
+            Cli.run(environment, "", "address", "undo", "--since", "1h", "--reason", "imported")
+                    .succeeded();
+            Cli.run(environment, "", "address", "reset", "bob@people.example", "--force")
+                    .succeeded();
+        }
+    }
+
+    @Test
+    void eachBadRowIsNamedAndADryRunChangesNothing() {
+        String csv =
+                "email,note\nann@people.example,\nbob at people,\n,lost\nANN@people.example,\n\"a@x.example, b@x.example\",\n";
+        Cli dry = load(csv, "--dry-run");
+        assertThat(dry.status()).isOne();
+        assertThat(dry.err().lines())
+                .satisfiesExactly(
+                        line -> assertThat(line).contains("row 3", "bob at people"),
+                        line -> assertThat(line).contains("row 4", "no address"),
+                        line -> assertThat(line).contains("row 6", "not one mail address"));
+        assertThat(dry.out()).startsWith("5 rows: 1 would be disabled (0 as complaints), 1 unchanged, 3 failed");
+        assertThat(disabled()).isEmpty();
+
+        load(csv);
+        assertThat(disabled()).containsExactly("ann@people.example imported");
+    }
+
+    @Test
+    void aFileThatIsAmbiguousOrBrokenImportsNothing() {
+        assertThat(load("a@x.example,b@x.example\n").failedWith(1)).contains("--column");
+        assertThat(load("email\na@x.example\n\"b@x.example\nc@x.example\n").failedWith(1))
+                .contains("quote");
+        assertThat(load("").failedWith(1)).contains("no address");
+        assertThat(disabled()).isEmpty();
+        load("a@x.example,b@x.example\n", "--column", "2").succeeded();
+        assertThat(disabled()).containsExactly("b@x.example imported");
+    }
+
+    @Test
+    void anExportStaysTextAndCanBeImportedAgain() {
+        Cli.run(environment, "", "address", "disable", "=cmd@people.example", "--note", "@SUM(1)\n\"x\"")
+                .succeeded();
+        load(IntStream.range(0, 2_500)
+                        .mapToObj(i -> "user" + i + "@people.example\n")
+                        .collect(joining()))
+                .succeeded();
+        String csv = Cli.run(environment, "", "address", "export").succeeded();
+        assertThat(csv).hasLineCount(2_502).contains("\"'=cmd@people.example\",\"manual\"", "\"'@SUM(1) \"\"x\"\"\"");
+
+        Cli.run(environment, "", "address", "reset", "=cmd@people.example").succeeded();
+        assertThat(load(csv).succeeded()).startsWith("2501 rows: 1 disabled");
+        assertThat(disabled()).contains("=cmd@people.example imported");
+    }
+}

@@ -1,0 +1,151 @@
+package io.mailweir.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.Connection;
+import com.rabbitmq.client.ConnectionFactory;
+import com.rabbitmq.client.GetResponse;
+import io.mailweir.core.net.Endpoint;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.io.FileUtils;
+
+/** A private RabbitMQ node on loopback. It starts when a test first needs it, and stops with the JVM. */
+public final class RabbitMq {
+    public interface Talk<T> {
+        T on(Channel channel) throws Exception;
+    }
+
+    private static final Path SERVER = Path.of("/usr/lib/rabbitmq/bin/rabbitmq-server");
+    private static RabbitMq running;
+
+    private final Path folder = Files.createTempDirectory("mailweir-rabbitmq");
+    private final int port = Programs.freePort();
+    private final int mapperPort = Programs.freePort();
+    private Process node;
+
+    private RabbitMq() throws IOException {
+        Files.writeString(folder.resolve("plugins"), "[].");
+        Process mapper = new ProcessBuilder("epmd", "-address", "127.0.0.1", "-port", "" + mapperPort).start();
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            mapper.destroyForcibly();
+            if (node != null) {
+                node.descendants().forEach(ProcessHandle::destroyForcibly);
+                node.destroyForcibly().onExit().join();
+            }
+            FileUtils.deleteQuietly(folder.toFile());
+        }));
+    }
+
+    public static synchronized RabbitMq get() throws IOException {
+        Programs.require(
+                Files.isExecutable(SERVER),
+                "the tests with RabbitMQ; to run them: sudo apt-get install rabbitmq-server");
+        running = running == null ? new RabbitMq() : running;
+        running.start();
+        return running;
+    }
+
+    public void start() throws IOException {
+        if (node != null) {
+            return;
+        }
+        var builder = new ProcessBuilder(SERVER.toString())
+                .directory(folder.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(folder.resolve("output").toFile());
+        builder.environment()
+                .putAll(Map.of(
+                        "HOME", folder.toString(), "ERL_EPMD_PORT", "" + mapperPort, "ERL_EPMD_ADDRESS", "127.0.0.1"));
+        Map.of(
+                        "NODENAME",
+                        "tests@localhost",
+                        "NODE_IP_ADDRESS",
+                        "127.0.0.1",
+                        "NODE_PORT",
+                        port,
+                        "DIST_PORT",
+                        Programs.freePort(),
+                        "MNESIA_BASE",
+                        folder.resolve("data"),
+                        "LOG_BASE",
+                        folder,
+                        "ENABLED_PLUGINS_FILE",
+                        folder.resolve("plugins"),
+                        "CONFIG_FILE",
+                        folder.resolve("none"),
+                        "CONF_ENV_FILE",
+                        folder.resolve("none"),
+                        "SERVER_ADDITIONAL_ERL_ARGS",
+                        "-kernel inet_dist_use_interface {127,0,0,1} +S 1:1")
+                .forEach((name, value) -> builder.environment().put("RABBITMQ_" + name, value.toString()));
+        node = builder.start();
+        Eventually.holds(
+                () -> assertThat(!node.isAlive() || talk(Channel::isOpen)).isTrue());
+        assertThat(node.isAlive())
+                .as(Files.readString(folder.resolve("output")))
+                .isTrue();
+    }
+
+    /** SIGKILL. */
+    public void kill() {
+        Programs.killWithChildren(node);
+        node = null;
+    }
+
+    public Endpoint.Tcp endpoint() {
+        return new Endpoint.Tcp("127.0.0.1", port);
+    }
+
+    public String url() {
+        return "amqp://guest:guest@" + endpoint();
+    }
+
+    public <T> T talk(Talk<T> talk) throws Exception {
+        var factory = new ConnectionFactory();
+        factory.setUri(url());
+        factory.setAutomaticRecoveryEnabled(false);
+        try (Connection connection = factory.newConnection()) {
+            return talk.on(connection.createChannel());
+        }
+    }
+
+    public void publish(String queue, String messageId, Map<String, Object> headers, String... bodies)
+            throws Exception {
+        talk(channel -> {
+            channel.queueDeclare(queue, true, false, false, null);
+            channel.confirmSelect();
+            for (String body : bodies) {
+                channel.basicPublish(
+                        "",
+                        queue,
+                        new AMQP.BasicProperties.Builder()
+                                .deliveryMode(2)
+                                .messageId(messageId)
+                                .headers(headers)
+                                .build(),
+                        body.getBytes(UTF_8));
+            }
+            channel.waitForConfirmsOrDie();
+            return true;
+        });
+    }
+
+    /** Empties a queue. */
+    public List<GetResponse> take(String queue) throws Exception {
+        return talk(channel -> {
+            List<GetResponse> messages = new ArrayList<>();
+            for (GetResponse next; (next = channel.basicGet(queue, true)) != null; ) {
+                messages.add(next);
+            }
+            return messages;
+        });
+    }
+}
