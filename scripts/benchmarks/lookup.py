@@ -6,11 +6,12 @@ import statistics
 import sys
 import time
 
-port, known = map(int, sys.argv[1:])
+port, known = map(int, sys.argv[1:3])
+route = sys.argv[3]
 connection = http.client.HTTPConnection("127.0.0.1", port)
 
 
-def measure(route, request, answered):
+def measure(request, answered):
     times = []
     for _ in range(30):
         addresses = [f"user{random.randint(1, known)}@people.example" for _ in range(10_000)]
@@ -24,5 +25,7 @@ def measure(route, request, answered):
           f"median {statistics.median(times[10:]):.0f} ms and longest {max(times[10:]):.0f} ms")
 
 
-measure("addresses/lookup", lambda all: {"addresses": all}, lambda item: item["disabled"] and item["address"])
-measure("return-paths", lambda all: {"items": [{"recipient": each} for each in all]}, lambda item: item["recipient"])
+if route == "return-paths":
+    measure(lambda all: {"items": [{"recipient": each} for each in all]}, lambda item: item["recipient"])
+else:
+    measure(lambda all: {"addresses": all}, lambda item: item["disabled"] and item["address"])

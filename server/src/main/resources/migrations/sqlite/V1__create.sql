@@ -250,7 +250,7 @@ CREATE TABLE bounces (
     diagnostic    TEXT,
     rule          TEXT,
     PRIMARY KEY (address, source)
-);
+) WITHOUT ROWID;
 CREATE INDEX bounces_by_time ON bounces (received_at);
 CREATE INDEX bounces_by_address ON bounces (address, received_at);
 CREATE INDEX bounces_by_source ON bounces (source);

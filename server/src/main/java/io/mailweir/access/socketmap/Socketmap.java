@@ -28,6 +28,12 @@ public record Socketmap(DisabledList disabled) implements Listener.Protocol {
         return new Listener("socketmap", binding, this, MAX_CONNECTIONS, IDLE_TIMEOUT);
     }
 
+    /** Postfix has few connections and waits for each answer. Waking a virtual thread takes longer than the look-up does. */
+    @Override
+    public Thread.Builder threads() {
+        return Thread.ofPlatform().name("socketmap").daemon();
+    }
+
     @Override
     public void serve(Peer peer) throws IOException {
         InputStream in = new BufferedInputStream(peer.input(), 512);

@@ -43,6 +43,12 @@ final class Connections implements AutoCloseable {
         return request.await();
     }
 
+    <T> T here(Function<Transaction, T> work) {
+        var request = new Request<>(work);
+        commit(List.of(request));
+        return Pool.result(request.result);
+    }
+
     /** Whichever thread is free next takes everything that has gathered, so that one flush to disk serves it all. */
     <T> T shared(Function<Transaction, T> work) {
         var request = new Request<>(work);

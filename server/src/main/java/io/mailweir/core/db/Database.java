@@ -58,6 +58,11 @@ public final class Database implements AutoCloseable {
         return readers.alone(work);
     }
 
+    /** Like {@link #read}, for a platform thread and a read so small that handing it to another would cost more. */
+    public <T> T readHere(Function<Transaction, T> work) {
+        return Thread.currentThread().isVirtual() ? read(work) : readers.here(work);
+    }
+
     /** Returns once the work is on disk. */
     public <T> T write(Function<Transaction, T> work) {
         return writers.alone(work);

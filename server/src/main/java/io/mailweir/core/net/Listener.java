@@ -14,7 +14,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Accepts connections and gives each a virtual thread, on which a protocol's session is plain blocking code. */
+/** Accepts connections and gives each a thread, on which a protocol's session is plain blocking code. */
 public final class Listener implements Closeable {
     /** What is spoken on the connections. */
     public interface Protocol {
@@ -22,6 +22,11 @@ public final class Listener implements Closeable {
 
         /** Says, in one short write, that there is no room for another connection. */
         void refuse(Peer peer) throws IOException;
+
+        /** What a session runs on. */
+        default Thread.Builder threads() {
+            return Thread.ofVirtual();
+        }
     }
 
     /** How long a shutdown waits for busy peers. */
@@ -68,7 +73,7 @@ public final class Listener implements Closeable {
         }
         var peer = new Peer(channel);
         boolean admitted = peers.size() < maxConnections && peers.add(peer);
-        Thread.startVirtualThread(() -> serve(channel, peer, admitted));
+        (admitted ? protocol.threads() : Thread.ofVirtual()).start(() -> serve(channel, peer, admitted));
         return true;
     }
 

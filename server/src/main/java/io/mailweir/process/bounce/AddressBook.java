@@ -20,6 +20,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Gatherers;
 import java.util.stream.Stream;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -27,6 +28,8 @@ import tools.jackson.databind.node.ObjectNode;
 /** Answers questions about addresses, in the JSON of the API. */
 public final class AddressBook {
     private static final int HISTORY_ENTRIES = 200;
+    private static final int ADDRESSES_A_READ = 500;
+    private static final int READS_AT_ONCE = 3;
     private static final int MAX_RAW_BYTES = 1 << 20;
 
     private final Database database;
@@ -43,12 +46,20 @@ public final class AddressBook {
 
     /** One item for each address, in the same order. The raw texts are read as the stream is. */
     public Stream<Object> lookUp(List<Address> addresses, boolean includeRaw) {
+        return addresses.stream()
+                .gather(Gatherers.windowFixed(ADDRESSES_A_READ))
+                .gather(Gatherers.mapConcurrent(READS_AT_ONCE, this::standings))
+                .flatMap(List::stream)
+                .map(standing -> includeRaw ? item(standing, true) : AddressView.of(standing, rules, clock.instant()));
+    }
+
+    private List<Standing> standings(List<Address> addresses) {
         Map<Address, Standing> known = new HashMap<>();
         database.read(tx -> AddressTable.findAll(tx, addresses))
                 .forEach(standing -> known.put(standing.address(), standing));
         return addresses.stream()
                 .map(address -> known.getOrDefault(address, Standing.unknown(address)))
-                .map(standing -> includeRaw ? item(standing, true) : AddressView.of(standing, rules, clock.instant()));
+                .toList();
     }
 
     /** The item with the address's latest bounces, disablings and resets, newest first. */

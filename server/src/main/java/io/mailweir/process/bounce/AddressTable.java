@@ -25,7 +25,7 @@ final class AddressTable {
         return tx.listIn(
                 SELECT + "WHERE a.address IN (?)",
                 AddressTable::standing,
-                addresses.stream().map(Address::text).toList());
+                addresses.stream().map(Address::text).sorted().toList());
     }
 
     static Standing find(Transaction tx, Address address) {

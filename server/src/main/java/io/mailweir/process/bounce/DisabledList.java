@@ -73,7 +73,7 @@ public final class DisabledList {
 
     /** Empty for an address that is not disabled. */
     public Optional<DisabledReason> reason(Address address) {
-        return database.read(tx -> AddressTable.reason(tx, address));
+        return database.readHere(tx -> AddressTable.reason(tx, address));
     }
 
     /** The reasons of those among some addresses that are disabled. */
