@@ -25,10 +25,7 @@ public final class ApiClient implements AutoCloseable {
     private final String base;
     private final String token;
     private final Duration timeout;
-    private final HttpClient http = HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .connectTimeout(Duration.ofSeconds(5))
-            .build();
+    private final HttpClient http;
 
     /** Takes the service's URL, such as {@code http://127.0.0.1:8025}, and a token. */
     public ApiClient(URI service, String token) {
@@ -37,11 +34,28 @@ public final class ApiClient implements AutoCloseable {
 
     /** The same, with how long a call may wait for its answer. */
     public ApiClient(URI service, String token, Duration timeout) {
+        this(
+                service.toString(),
+                token,
+                timeout,
+                HttpClient.newBuilder()
+                        .version(HttpClient.Version.HTTP_1_1)
+                        .connectTimeout(Duration.ofSeconds(5))
+                        .build());
+    }
+
+    /** The same service with another token. Both share their connections, so close only one of them. */
+    public ApiClient as(String otherToken) {
+        return new ApiClient(base, otherToken, timeout, http);
+    }
+
+    private ApiClient(String service, String token, Duration timeout, HttpClient http) {
+        this.http = http;
         this.timeout = timeout;
         if (!token.chars().allMatch(c -> c > ' ' && c < 0x7f)) {
             throw new IllegalArgumentException("a token holds only ASCII characters, and no space");
         }
-        this.base = service.toString().replaceFirst("/$", "");
+        this.base = service.replaceFirst("/$", "");
         this.token = token;
     }
 

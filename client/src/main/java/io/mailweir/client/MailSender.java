@@ -12,14 +12,18 @@ import java.lang.System.Logger;
 import java.net.http.HttpTimeoutException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.eclipse.angus.mail.smtp.SMTPAddressFailedException;
 import org.eclipse.angus.mail.smtp.SMTPMessage;
+import org.eclipse.angus.mail.smtp.SMTPSendFailedException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,8 +37,15 @@ public final class MailSender {
         void report(Refusal refusal) throws IOException;
     }
 
-    /** Who got the mail, and who is disabled. */
-    public record Result(List<InternetAddress> sent, List<InternetAddress> skipped) {}
+    /**
+     * Who got the mail, and who is disabled.
+     *
+     * @param warning why it went out unchecked or unsigned, such as a revoked token; null when all was well
+     */
+    public record Result(
+            List<InternetAddress> sent,
+            List<InternetAddress> skipped,
+            @Nullable String warning) {}
 
     private interface Question<T> {
         T ask() throws IOException;
@@ -84,8 +95,11 @@ public final class MailSender {
     private Result send(MimeMessage mail, @Nullable Map<String, ?> context, boolean essential)
             throws MessagingException {
         List<InternetAddress> all = recipients(mail);
-        List<AddressStatus> known = ask(() -> mailweir.lookUp(
-                        all.stream().map(InternetAddress::getAddress).toList()))
+        List<String> warnings = new ArrayList<>();
+        List<AddressStatus> known = ask(
+                        warnings::add,
+                        () -> mailweir.lookUp(
+                                all.stream().map(InternetAddress::getAddress).toList()))
                 .orElse(null);
         List<InternetAddress> wanted = new ArrayList<>();
         List<InternetAddress> skipped = new ArrayList<>();
@@ -96,17 +110,21 @@ public final class MailSender {
             (stopped ? skipped : wanted).add(all.get(i));
         }
         if (!wanted.isEmpty()) {
+            // A local name, such as root, can have no return path.
             List<ReturnPath.Request> requests = wanted.stream()
-                    .map(each -> new ReturnPath.Request(each.getAddress(), context, essential))
+                    .map(InternetAddress::getAddress)
+                    .filter(address -> address.contains("@"))
+                    .map(address -> new ReturnPath.Request(address, context, essential))
                     .toList();
-            deliver(
-                    new Copy(mail, context != null),
-                    wanted,
-                    known == null
-                            ? null
-                            : ask(() -> mailweir.returnPaths(requests)).orElse(null));
+            Map<String, ReturnPath> paths = new HashMap<>();
+            if (known != null) {
+                ask(warnings::add, () -> mailweir.returnPaths(requests))
+                        .ifPresent(issued -> IntStream.range(0, issued.size())
+                                .forEach(i -> paths.put(requests.get(i).recipient(), issued.get(i))));
+            }
+            deliver(new Copy(mail, context != null), wanted, paths);
         }
-        return new Result(wanted, skipped);
+        return new Result(wanted, skipped, warnings.isEmpty() ? null : warnings.get(0));
     }
 
     private static List<InternetAddress> recipients(MimeMessage mail) throws MessagingException {
@@ -122,7 +140,7 @@ public final class MailSender {
         return List.copyOf(all);
     }
 
-    private void deliver(Copy copy, List<InternetAddress> recipients, @Nullable List<ReturnPath> paths)
+    private void deliver(Copy copy, List<InternetAddress> recipients, Map<String, ReturnPath> paths)
             throws MessagingException {
         List<InternetAddress> sent = new ArrayList<>();
         List<InternetAddress> unsent = new ArrayList<>();
@@ -133,19 +151,17 @@ public final class MailSender {
             for (int i = 0; i < recipients.size(); i++) {
                 InternetAddress recipient = recipients.get(i);
                 try {
-                    transport.sendMessage(paths == null ? copy : copy.with(paths.get(i)), new Address[] {recipient});
+                    transport.sendMessage(copy.with(paths.get(recipient.getAddress())), new Address[] {recipient});
                     sent.add(recipient);
                 } catch (MessagingException e) {
                     failure = e;
-                    if (!(e.getNextException() instanceof SMTPAddressFailedException refusal)) {
+                    Refusal refusal = refusal(recipient, e);
+                    if (refusal == null) {
                         unsent.addAll(recipients.subList(i, recipients.size()));
                         break;
                     }
-                    (refusal.getReturnCode() >= 500 ? invalid : unsent).add(recipient);
-                    report(new Refusal(
-                            recipient.getAddress(),
-                            refusal.getReturnCode(),
-                            String.valueOf(refusal.getMessage()).strip()));
+                    (refusal.code() >= 500 ? invalid : unsent).add(recipient);
+                    report(refusal);
                 }
             }
             if (failure != null) {
@@ -159,20 +175,43 @@ public final class MailSender {
         }
     }
 
+    /** A server refuses a recipient at once, or after the mail. Null for a failure that would hit the others too. */
+    private static @Nullable Refusal refusal(InternetAddress recipient, MessagingException failure) {
+        if (failure.getNextException() instanceof SMTPAddressFailedException early) {
+            return new Refusal(
+                    recipient.getAddress(),
+                    early.getReturnCode(),
+                    String.valueOf(early.getMessage()).strip());
+        }
+        return failure instanceof SMTPSendFailedException late
+                        && late.getCommand().equals(".")
+                        && late.getReturnCode() > 421
+                ? new Refusal(
+                        recipient.getAddress(),
+                        late.getReturnCode(),
+                        String.valueOf(late.getMessage()).strip())
+                : null;
+    }
+
     private void report(Refusal refusal) {
-        ask(() -> {
+        ask(warning -> {}, () -> {
             reporter.report(refusal);
             return true;
         });
     }
 
-    private <T> Optional<T> ask(Question<T> question) {
+    private <T> Optional<T> ask(Consumer<String> warn, Question<T> question) {
+        if (System.nanoTime() - askAgainAt < 0) {
+            warn.accept("Mailweir did not answer a moment ago");
+            return Optional.empty();
+        }
         try {
-            return System.nanoTime() - askAgainAt < 0 ? Optional.empty() : Optional.of(question.ask());
+            return Optional.of(question.ask());
         } catch (IOException e) {
             if (e instanceof HttpTimeoutException) {
                 askAgainAt = System.nanoTime() + PAUSE_AFTER_TIMEOUT.toNanos();
             }
+            warn.accept(e.toString());
             LOG.log(Logger.Level.WARNING, "Mail goes out without Mailweir: " + e);
             return Optional.empty();
         }
@@ -180,6 +219,8 @@ public final class MailSender {
 
     /** The mail as it is sent, which leaves the caller's own as it was. */
     private static final class Copy extends SMTPMessage {
+        private final @Nullable String sender;
+        private final String firstId;
         private final boolean takesId;
         private final boolean takesReplies;
 
@@ -198,18 +239,20 @@ public final class MailSender {
                 mail.setHeader("Message-ID", id);
                 setHeader("Message-ID", id);
             }
-            if (mail instanceof SMTPMessage own) {
-                setEnvelopeFrom(own.getEnvelopeFrom());
-            }
+            this.sender = mail instanceof SMTPMessage own ? own.getEnvelopeFrom() : null;
+            this.firstId = getMessageID();
         }
 
-        Copy with(ReturnPath path) throws MessagingException {
-            setEnvelopeFrom(path.returnPath());
+        Copy with(@Nullable ReturnPath path) throws MessagingException {
+            setEnvelopeFrom(path == null ? sender : path.returnPath());
             if (takesId) {
-                setHeader("Message-ID", path.messageId());
+                setHeader("Message-ID", path == null ? firstId : path.messageId());
             }
             if (takesReplies) {
-                setHeader("Reply-To", path.replyTo());
+                removeHeader("Reply-To");
+                if (path != null) {
+                    setHeader("Reply-To", path.replyTo());
+                }
             }
             return this;
         }

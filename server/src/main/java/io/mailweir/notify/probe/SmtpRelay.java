@@ -27,6 +27,7 @@ import java.util.Properties;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.eclipse.angus.mail.smtp.SMTPAddressFailedException;
 import org.eclipse.angus.mail.smtp.SMTPMessage;
+import org.eclipse.angus.mail.smtp.SMTPSendFailedException;
 import org.jspecify.annotations.Nullable;
 
 /** Sends one probe at a time through the relay. */
@@ -67,6 +68,15 @@ public final class SmtpRelay {
             return Optional.empty();
         } catch (AddressException e) {
             return Optional.of(new SmtpFailure(recipient.text(), 553, "5.1.3 bad recipient address syntax", true));
+        } catch (SMTPSendFailedException e) {
+            if (!e.getCommand().equals(".")) {
+                throw failure(e);
+            }
+            return Optional.of(new SmtpFailure(
+                    recipient.text(),
+                    e.getReturnCode(),
+                    requireNonNull(e.getMessage()).strip(),
+                    true));
         } catch (MessagingException e) {
             SMTPAddressFailedException refusal = ExceptionUtils.throwableOfType(e, SMTPAddressFailedException.class);
             if (refusal == null) {

@@ -19,6 +19,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -84,11 +85,18 @@ final class Attribution {
                 .flatMap(text -> lead(text, deliveries.getFirst()).stream())
                 .min(Comparator.comparing(Lead::evidence))
                 .filter(best -> found.stream().allMatch(lead -> best.evidence().isBetterThan(lead.evidence())))
+                .filter(best -> !wasResent(found, best))
                 .ifPresent(found::add);
         found.sort(Comparator.comparing(Lead::evidence));
         boolean signed = found.stream().anyMatch(lead -> lead.evidence().satisfies(Evidence.Trust.SIGNED));
         found.removeIf(lead -> signed && !lead.evidence().satisfies(Evidence.Trust.SIGNED));
         return found;
+    }
+
+    /** A list keeps our Message-ID and sends with a VERP address of its own. Its member's bounce is not the list's. */
+    private static boolean wasResent(List<Lead> envelope, Lead header) {
+        return envelope.stream().anyMatch(lead -> lead.evidence() == Evidence.VERP)
+                && envelope.stream().noneMatch(lead -> Objects.equals(lead.address(), header.address()));
     }
 
     private Optional<Lead> lead(String text, Delivery delivery) {

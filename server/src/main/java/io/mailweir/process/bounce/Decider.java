@@ -40,7 +40,14 @@ public final class Decider {
     void disable(Round round, Standing standing, DisabledReason reason, @Nullable String note) {
         if (reason.replaces(standing.reason())) {
             Instant now = clock.instant();
-            Standing after = standing.disabled(new Disabling(now, reason, note, 0, now));
+            Standing after = standing.disabled(new Disabling(
+                    now,
+                    reason,
+                    note == null && standing.disabling() != null
+                            ? standing.disabling().note()
+                            : note,
+                    0,
+                    now));
             decide(round, after, now, Decision.Type.DISABLED, note);
             emit(round, ADDRESS_DISABLED, after);
         }

@@ -33,7 +33,14 @@ public final class DisabledList {
             DisabledReason reason,
             Instant since,
             Instant until,
-            @Nullable String domain) {}
+            @Nullable String domain) {
+        private boolean covers(AddressView address, @Nullable Instant at) {
+            return at != null
+                    && !at.isBefore(since)
+                    && at.isBefore(until)
+                    && (domain == null || address.address().endsWith("@" + domain));
+        }
+    }
 
     /**
      * How a change to many addresses has gone.
@@ -119,12 +126,16 @@ public final class DisabledList {
         var chosen = new LongAdder();
         var others = new LongAdder();
         Stream<AddressView> addresses = after("")
-                .filter(each -> selection.domain() == null || each.address().endsWith("@" + selection.domain()))
-                .filter(each -> !requireNonNull(each.disabledAt()).isBefore(selection.since())
-                        && each.disabledAt().isBefore(selection.until()))
+                .filter(each -> selection.covers(each, each.disabledAt()))
                 .peek(each -> (each.disabledReason() == selection.reason() ? chosen : others).increment())
                 .filter(each -> each.disabledReason() == selection.reason() && !dryRun);
         boolean applied = reset(addresses, selection.reason(), "undone by an operator");
+        Stream<AddressView> waiting = waitingAfter("")
+                .filter(each ->
+                        selection.reason() == DisabledReason.BOUNCES && selection.covers(each, each.waitingSince()))
+                .peek(_ -> chosen.increment())
+                .filter(_ -> !dryRun);
+        applied &= reset(waiting, null, "spared by an operator");
         return new Outcome(chosen.sum(), others.sum(), applied);
     }
 
@@ -132,7 +143,11 @@ public final class DisabledList {
     public Outcome closeBreaker(boolean disable) throws InterruptedException {
         commands.run(Breaker.Close.COMMAND, "", new Breaker.Close(), null);
         var count = new LongAdder();
-        Stream<AddressView> waiting = waitingAfter("").peek(_ -> count.increment());
+        if (disable) {
+            reset(waitingAfter("").filter(each -> each.score() == 0), null, "its score ran out while it waited");
+        }
+        Stream<AddressView> waiting =
+                waitingAfter("").filter(each -> !disable || each.score() > 0).peek(_ -> count.increment());
         boolean applied = disable
                 ? disable(waiting.map(each -> new Disable.Entry(each.address(), DisabledReason.BOUNCES, null)))
                 : reset(waiting, null, "spared by an operator");

@@ -2,6 +2,7 @@ package io.mailweir.process.bounce;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.mailweir.api.Blame;
 import io.mailweir.api.Recipient;
 import io.mailweir.core.Body;
 import io.mailweir.core.derive.Commands;
@@ -32,7 +33,13 @@ public record SmtpFailure(String address, int code, String text, boolean probe) 
     /** The sender vouches for a refusal, so it is the address's fault unless its words put the fault with us. */
     public boolean isAboutAddress() {
         Recipient details = read();
-        return (code == 450 || code >= 500) && !details.blame().isOurs() && !DisabledList.isOwnRefusal(details);
+        // RFC 3463: these are about the mail system and the protocol, and a broken relay gives them for everyone.
+        boolean aboutServer = details.blame() == Blame.UNKNOWN
+                && String.valueOf(details.status()).matches("[45]\\.(?:3\\.\\d+|5\\.[12])");
+        return !aboutServer
+                && (code == 450 || code >= 500)
+                && !details.blame().isOurs()
+                && !DisabledList.isOwnRefusal(details);
     }
 
     Recipient read() {

@@ -1,11 +1,12 @@
 package io.mailweir.process.lists;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.mailweir.process.Address;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.commons.lang3.Strings;
 
 /** What people and other tools put into a cell. */
 final class Cells {
@@ -22,8 +23,10 @@ final class Cells {
     /** The apostrophe that keeps a spreadsheet from seeing a formula. */
     private static final Pattern GUARD = Pattern.compile("^'(?=[=+@-])");
 
-    private static final Pattern COMPLAINT =
-            Pattern.compile("(?:spam)?complain(?:ts?|ed)|(?:markedas)?spam(?:reports?)?|abuse");
+    private static final Pattern COMPLAINT = Pattern.compile("(?!no)\\D*(?:complain|abuse|spamreport|asspam)\\D*|spam");
+    private static final Pattern WELL = Pattern.compile("subscribed|active|enabled|delivered|valid|ok");
+    private static final Pattern WRAPPED = Pattern.compile("(?i)'(.*)'|mailto:([^?]*+).*");
+    private static final int MAX_KEYWORD_CHARS = 40;
     private static final int MAX_ADDRESS_CELL_CHARS = 600;
 
     private Cells() {}
@@ -39,11 +42,12 @@ final class Cells {
         }
         String text = text(cell);
         Matcher named = NAMED.matcher(text);
-        return Optional.of(
-                        Strings.CI.removeStart(named.matches() ? named.group(1).strip() : text, "mailto:"))
+        String bare = named.matches() ? named.group(1).strip() : text;
+        Matcher wrapped = WRAPPED.matcher(bare);
+        return Optional.of(wrapped.matches() ? requireNonNullElse(wrapped.group(1), wrapped.group(2)) : bare)
                 .filter(ADDRESS.asMatchPredicate())
                 .map(Address::of)
-                .filter(Address::isValid);
+                .filter(address -> address.isValid() && address.domain().matches("[\\w.-]+"));
     }
 
     /** A heading or a keyword, however it is spelled. */
@@ -52,6 +56,13 @@ final class Cells {
     }
 
     static boolean saysComplaint(String cell) {
-        return COMPLAINT.matcher(word(cell)).matches();
+        return cell.length() <= MAX_KEYWORD_CHARS
+                && !cell.contains("@")
+                && COMPLAINT.matcher(word(cell)).matches();
+    }
+
+    /** As the status in an export of all subscribers does. */
+    static boolean saysAllIsWell(String cell) {
+        return WELL.matcher(word(cell)).matches();
     }
 }

@@ -23,7 +23,7 @@ record Columns(int firstRow, int address, List<Integer> reasons, List<Integer> n
             .map(Pattern::compile)
             .toList();
 
-    private static final Pattern REASON_HEADING = Pattern.compile(".*reason|.*type|status|event|category");
+    private static final Pattern REASON_HEADING = Pattern.compile(".*reason|(?!bounce).*type|status|event|category");
     private static final Pattern NOTE_HEADING =
             Pattern.compile("(?:suppression|disabled)?reason|notes?|comments?|error|description|diagnostic");
 
@@ -39,6 +39,13 @@ record Columns(int firstRow, int address, List<Integer> reasons, List<Integer> n
                     List<Integer> found = matching(row, heading);
                     // Further down, such a word is a value in a row that lacks its address.
                     if (found.size() == 1 && (chosen != null || isAboveMost(rows, below, found.getFirst()))) {
+                        if (chosen == null) {
+                            requireOne(headings.stream()
+                                    .flatMap(other -> matching(row, other).stream())
+                                    .filter(column -> below.stream().anyMatch(each -> hasAddress(each, column)))
+                                    .sorted()
+                                    .toList());
+                        }
                         return under(row, at + 1, found.getFirst());
                     }
                 }
@@ -70,6 +77,20 @@ record Columns(int firstRow, int address, List<Integer> reasons, List<Integer> n
                             ? "no column with addresses has that heading or number"
                             : "its first rows hold no address; save the list as CSV in UTF-8, with one address in each row");
         }
+        requireOne(candidates);
+        int column = candidates.getFirst();
+        int first = (int) rows.stream()
+                .takeWhile(row -> !hasAddress(row, column)
+                        && !Cells.text(cell(row, column)).matches("\\S*@\\S*"))
+                .count();
+        return new Columns(
+                first,
+                column,
+                IntStream.range(0, width).boxed().toList(),
+                first == 0 ? List.of() : matching(rows.get(first - 1), NOTE_HEADING));
+    }
+
+    private static void requireOne(List<Integer> candidates) {
         if (candidates.size() > 1) {
             throw new BadInput("the columns "
                     + candidates.stream()
@@ -77,14 +98,6 @@ record Columns(int firstRow, int address, List<Integer> reasons, List<Integer> n
                             .collect(joining(" and "))
                     + " hold addresses; name one by its heading or number, with --column");
         }
-        int column = candidates.getFirst();
-        int first =
-                (int) rows.stream().takeWhile(row -> !hasAddress(row, column)).count();
-        return new Columns(
-                first,
-                column,
-                IntStream.range(0, width).boxed().toList(),
-                first == 0 ? List.of() : matching(rows.get(first - 1), NOTE_HEADING));
     }
 
     private static Columns under(List<String> header, int firstRow, int address) {

@@ -26,12 +26,13 @@ import org.apache.commons.csv.CSVRecord;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.ProxyReader;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A list of addresses in CSV, as spreadsheets and other tools save it. It can be read more than once. */
 final class ListFile {
     /** A row that is not empty. Its number is the one that a spreadsheet shows. */
-    record Row(long number, String cell, Disable.@Nullable Entry entry) {}
+    record Row(long number, String cell, Disable.@Nullable Entry entry, boolean isWell) {}
 
     static final int MAX_ROWS = 2_000_000;
 
@@ -89,7 +90,13 @@ final class ListFile {
             throw new BadInput("it has more than " + MAX_ROWS + " rows; split it");
         }
         List<String> cells = record.toList();
+        if (cells.stream().flatMap(each -> each.lines().skip(1)).anyMatch(this::looksLikeRow)) {
+            throw new BadInput(
+                    "a cell of row " + record.getRecordNumber() + " holds further rows; is a quote not closed?");
+        }
         String cell = Columns.cell(cells, columns.address());
+        boolean isWell =
+                columns.reasons().stream().anyMatch(column -> Cells.saysAllIsWell(Columns.cell(cells, column)));
         boolean complaint =
                 columns.reasons().stream().anyMatch(column -> Cells.saysComplaint(Columns.cell(cells, column)));
         String note = columns.notes().stream()
@@ -100,11 +107,19 @@ final class ListFile {
                 record.getRecordNumber(),
                 cell,
                 Cells.address(cell)
+                        .filter(_ -> !isWell)
                         .map(address -> new Disable.Entry(
                                 address.text(),
                                 complaint ? DisabledReason.COMPLAINT : DisabledReason.IMPORTED,
                                 note.isEmpty() ? null : Texts.cut(note, Disable.MAX_NOTE_CHARS)))
-                        .orElse(null));
+                        .orElse(null),
+                isWell);
+    }
+
+    private boolean looksLikeRow(String line) {
+        List<String> cells = List.of(StringUtils.splitPreserveAllTokens(line, separator));
+        return cells.size() > 1
+                && Cells.address(Columns.cell(cells, columns.address())).isPresent();
     }
 
     /** A quote that is never closed would make one row of all the rest, so each row may read only so much. */

@@ -115,13 +115,15 @@ public final class ListImport {
             String cell = Cells.text(row.cell());
             errors.add(new BadRow(
                     row.number(),
-                    cell.isEmpty()
-                            ? "it has no address"
-                            : '"'
-                                    + Texts.cut(cell, MAX_QUOTED_CHARS)
-                                    + (cell.contains("\uFFFD")
-                                            ? "\" is not in UTF-8; save the file as CSV UTF-8"
-                                            : "\" is not one mail address")));
+                    row.isWell()
+                            ? "its status says that the address is in use"
+                            : cell.isEmpty()
+                                    ? "it has no address"
+                                    : '"'
+                                            + Texts.cut(cell, MAX_QUOTED_CHARS)
+                                            + (cell.contains("\uFFFD")
+                                                    ? "\" is not in UTF-8; save the file as CSV UTF-8"
+                                                    : "\" is not one mail address")));
         }
     }
 
