@@ -62,6 +62,7 @@ CREATE TABLE message_folders (
     message_id BIGINT NOT NULL,
     PRIMARY KEY (folder, message_id)
 ) WITHOUT ROWID;
+CREATE INDEX message_folders_by_message ON message_folders (message_id);
 
 -- core.derive
 CREATE TABLE engine (
@@ -129,6 +130,7 @@ CREATE TABLE events (
     cause       BIGINT,
     data        TEXT NOT NULL
 );
+CREATE INDEX events_by_cause ON events (cause) WHERE cause IS NOT NULL;
 
 -- core.jobs
 CREATE TABLE jobs (
@@ -152,10 +154,41 @@ CREATE INDEX jobs_tried ON jobs (queue, due_at, id) WHERE state <> 'dead' AND at
 CREATE INDEX jobs_by_cause ON jobs (cause) WHERE cause IS NOT NULL;
 CREATE INDEX jobs_dead ON jobs (queue) WHERE state = 'dead';
 
+CREATE TABLE job_attempts (
+    id           INTEGER PRIMARY KEY AUTOINCREMENT,
+    job          BIGINT NOT NULL,
+    queue        TEXT NOT NULL,
+    job_key      TEXT NOT NULL,
+    number       INTEGER NOT NULL,
+    attempted_at BIGINT NOT NULL,
+    succeeded    BOOLEAN NOT NULL,
+    answer       TEXT NOT NULL
+);
+
 CREATE TABLE paused_queues (
     queue  TEXT PRIMARY KEY,
     reason TEXT NOT NULL
 );
+
+-- core.search
+CREATE VIRTUAL TABLE search USING fts5(subject, sender, recipient, body, tokenize = 'ascii', columnsize = 0);
+INSERT INTO search (search, rank) VALUES ('secure-delete', 1);
+
+CREATE TABLE search_pending (
+    message_id INTEGER PRIMARY KEY,
+    ticket     BIGINT NOT NULL
+);
+
+-- process.tally: facts
+CREATE TABLE tallies (
+    series   TEXT NOT NULL,
+    day      BIGINT NOT NULL,
+    name     TEXT NOT NULL,
+    total    BIGINT NOT NULL,
+    first_id BIGINT NOT NULL,
+    last_id  BIGINT NOT NULL,
+    PRIMARY KEY (series, day, name)
+) WITHOUT ROWID;
 
 -- process.pipeline: flags are inputs, and announced and revision are history
 CREATE TABLE message_facts (
@@ -249,9 +282,12 @@ CREATE TABLE bounces (
     reason        TEXT NOT NULL,
     diagnostic    TEXT,
     rule          TEXT,
+    domain        TEXT NOT NULL,
     PRIMARY KEY (address, source)
 ) WITHOUT ROWID;
 CREATE INDEX bounces_by_time ON bounces (received_at);
+CREATE INDEX bounces_by_reason ON bounces (reason, received_at);
+CREATE INDEX bounces_by_domain ON bounces (domain, received_at);
 CREATE INDEX bounces_by_address ON bounces (address, received_at);
 CREATE INDEX bounces_by_source ON bounces (source);
 CREATE INDEX bounces_held ON bounces (message_id, address) WHERE held;
@@ -282,6 +318,16 @@ CREATE TABLE address_decisions (
     reason     TEXT,
     note       TEXT,
     PRIMARY KEY (address, revision)
+) WITHOUT ROWID;
+
+CREATE TABLE suppression_key (
+    secret BLOB NOT NULL
+);
+
+CREATE TABLE suppressions (
+    hash      BLOB PRIMARY KEY,
+    erased_at BIGINT NOT NULL,
+    revision  BIGINT NOT NULL
 ) WITHOUT ROWID;
 
 CREATE TABLE breaker (
@@ -359,4 +405,11 @@ CREATE TABLE tokens (
     scopes     TEXT NOT NULL,
     created_at BIGINT NOT NULL,
     revoked_at BIGINT
+);
+
+CREATE TABLE sessions (
+    hash    BLOB PRIMARY KEY,
+    token   BLOB NOT NULL,
+    link    BOOLEAN NOT NULL,
+    ends_at BIGINT NOT NULL
 );

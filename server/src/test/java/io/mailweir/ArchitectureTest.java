@@ -41,7 +41,7 @@ class ArchitectureTest {
                 .whereLayer("notify")
                 .mayOnlyAccessLayers("api", "core", "process")
                 .whereLayer("access")
-                .mayOnlyAccessLayers("api", "parser", "core", "process", "intake", "notify")
+                .mayOnlyAccessLayers("api", "parser", "client", "core", "process", "intake", "notify")
                 .check(CODE);
     }
 

@@ -3,24 +3,20 @@ package io.mailweir.app;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import io.mailweir.access.http.AddressRoutes;
-import io.mailweir.access.http.ConversationRoutes;
-import io.mailweir.access.http.DisabledRoutes;
+import io.mailweir.access.console.Console;
 import io.mailweir.access.http.EventRoutes;
 import io.mailweir.access.http.HttpApi;
-import io.mailweir.access.http.IngestRoutes;
 import io.mailweir.access.http.JobRoutes;
-import io.mailweir.access.http.MessageRoutes;
+import io.mailweir.access.http.OpenApi;
 import io.mailweir.access.http.ProbeRoutes;
 import io.mailweir.access.http.QueueRoutes;
 import io.mailweir.access.http.RederivationRoutes;
-import io.mailweir.access.http.ReturnPathRoutes;
 import io.mailweir.access.http.Route;
-import io.mailweir.access.http.SenderRoutes;
 import io.mailweir.access.http.SourceRoutes;
 import io.mailweir.access.http.StatusRoutes;
 import io.mailweir.access.http.TokenRoutes;
 import io.mailweir.access.socketmap.Socketmap;
+import io.mailweir.access.token.Sessions;
 import io.mailweir.access.token.Tokens;
 import io.mailweir.api.Extension;
 import io.mailweir.api.Handler;
@@ -48,23 +44,25 @@ import io.mailweir.intake.source.Surroundings;
 import io.mailweir.notify.Subscription;
 import io.mailweir.notify.probe.Prober;
 import io.mailweir.notify.probe.RelaySettings;
-import io.mailweir.process.bounce.AddressBook;
 import io.mailweir.process.bounce.DisabledList;
-import io.mailweir.process.bounce.ProbeLinks;
 import io.mailweir.process.bounce.Scoring;
 import io.mailweir.process.classify.ExtensionJars;
 import io.mailweir.process.classify.Extensions;
 import io.mailweir.process.pipeline.Acceptance;
 import io.mailweir.process.pipeline.Callbacks;
+import io.mailweir.process.pipeline.Correspondences;
 import io.mailweir.process.pipeline.Evaluator;
 import io.mailweir.process.pipeline.EventReader;
 import io.mailweir.process.pipeline.MailQueue;
 import io.mailweir.process.pipeline.MessageReader;
 import io.mailweir.process.pipeline.Processors;
 import io.mailweir.process.priority.Priorities;
+import io.mailweir.process.privacy.Erasure;
 import io.mailweir.process.rederive.Rederivations;
 import io.mailweir.process.rederive.Segments;
 import io.mailweir.process.retention.Retention;
+import io.mailweir.process.search.Indexer;
+import java.net.URI;
 import java.time.Clock;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -174,7 +172,9 @@ public final class Service implements AutoCloseable {
             LOG.warn("no score can pass 1, since bounces.window is not shorter than bounces.reset_after");
         }
         var scoring = new Scoring(config.bounces(), clock);
-        List<Processor> processors = Processors.of(extensions, config.mailboxes(), evaluator, scoring, bodies);
+        List<Processor> processors =
+                new ArrayList<>(Processors.of(extensions, config.mailboxes(), evaluator, scoring, bodies));
+        processors.add(Erasure.processor());
         Pool computing = own(new Pool("derive", Math.min(4, Runtime.getRuntime().availableProcessors())));
         own(new Deriver(database, clock, inbox, log, computing, processors)).start();
         own(bodies.sweeper()).start();
@@ -204,56 +204,54 @@ public final class Service implements AutoCloseable {
             listeners.add(new Socketmap(disabled).listenOn(binding("socketmap")));
         }
 
-        List<Route> routes = Stream.of(
-                        new StatusRoutes(
-                                        database,
-                                        extensions.rules(),
-                                        subscriptions,
-                                        sources,
-                                        consumers,
-                                        config.bounces(),
-                                        clock)
-                                .routes(),
-                        new SourceRoutes(database, sources).routes(),
-                        new QueueRoutes(
-                                        database,
-                                        new MailQueue(database, bodies, callbacks, config.maxMessageBytes()),
-                                        priorities,
-                                        messages,
-                                        subscriptions)
-                                .routes(),
-                        new IngestRoutes(acceptance).routes(),
-                        new MessageRoutes(messages, commands).routes(),
-                        new ConversationRoutes(database).routes(),
-                        new SenderRoutes(database, commands).routes(),
-                        new RederivationRoutes(
-                                        database,
-                                        config.mailboxes(),
-                                        new Rederivations(database, clock, segments::wake))
-                                .routes(),
-                        new AddressRoutes(
-                                        database,
-                                        new AddressBook(database, bodies, config.bounces(), clock),
-                                        disabled,
-                                        commands)
-                                .routes(),
-                        new DisabledRoutes(disabled).routes(),
-                        new ReturnPathRoutes(config.returnPath(), database, clock).routes(),
-                        new ProbeRoutes(new ProbeLinks(database, commands, clock), database, config.relay()).routes(),
-                        new EventRoutes(events).routes(),
-                        new JobRoutes(database, clock).routes(),
-                        new TokenRoutes(tokens).routes())
-                .flatMap(List::stream)
-                .toList();
+        var mails = new Correspondences(database, bodies, evaluator);
+        var indexer = new Indexer(database, mails, clock);
+        own(indexer.loop()).start();
+
+        var sessions = new Sessions(database, tokens, clock);
+        var more = new Routes(config, clock, database, bodies, commands, acceptance, messages, mails, disabled);
+        List<Route> routes = Routes.flat(
+                more.forMail(indexer),
+                more.forAddresses(),
+                new StatusRoutes(
+                                database,
+                                extensions.rules(),
+                                subscriptions,
+                                sources,
+                                consumers,
+                                acceptance,
+                                config.bounces(),
+                                clock)
+                        .routes(),
+                new SourceRoutes(database, sources).routes(),
+                new QueueRoutes(
+                                database,
+                                new MailQueue(database, bodies, callbacks, config.maxMessageBytes()),
+                                priorities,
+                                messages,
+                                subscriptions)
+                        .routes(),
+                new RederivationRoutes(database, config.mailboxes(), new Rederivations(database, clock, segments::wake))
+                        .routes(),
+                new EventRoutes(events).routes(),
+                new JobRoutes(database, clock).routes(),
+                new TokenRoutes(sessions).routes());
+        Console console = own(new Console(localUrl(), sessions, clock));
         listen();
-        own(new HttpApi(binding("http"), tokens, routes)).start();
+        own(new HttpApi(binding("http"), tokens, OpenApi.describing(routes), console::mount))
+                .start();
+    }
+
+    /** Where a client on this machine finds the HTTP listener. */
+    public URI localUrl() {
+        return URI.create("http://" + ((Endpoint.Tcp) endpoint("http")).local());
     }
 
     private String probeLink(RelaySettings relay) {
         if (relay.link() != null) {
             return relay.link();
         }
-        String link = "http://" + ((Endpoint.Tcp) endpoint("http")).local() + ProbeRoutes.PAGE;
+        String link = localUrl() + ProbeRoutes.PAGE;
         LOG.warn("probes link to {}, which their readers may not reach; set relay.link", link);
         return link;
     }

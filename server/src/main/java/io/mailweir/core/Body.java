@@ -20,7 +20,8 @@ public final class Body {
         try {
             json = bytes.length == 0 ? Json.object() : Json.MAPPER.readTree(bytes);
         } catch (JacksonException e) {
-            throw new BadInput("the body is not JSON: " + e.getOriginalMessage());
+            throw new BadInput("the body is not JSON: "
+                    + String.valueOf(e.getOriginalMessage()).replaceFirst(" \\((?:start marker|for root).*", ""));
         }
         return of(json, fields);
     }

@@ -29,8 +29,9 @@ public final class HttpTarget implements AutoCloseable {
             return status / 100 == 2;
         }
 
-        public Outcome failure() {
-            return new Outcome.Failed(("HTTP " + status + " " + Texts.cut(body, MAX_QUOTED_CHARS)).strip(), retryAfter);
+        public Outcome outcome() {
+            String words = ("HTTP " + status + " " + Texts.cut(body, MAX_QUOTED_CHARS)).strip();
+            return isSuccess() ? new Outcome.Done(words) : new Outcome.Failed(words, retryAfter);
         }
     }
 

@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
@@ -63,7 +64,10 @@ public final class Subscription implements AutoCloseable {
         this.database = database;
         this.events = events;
         this.clock = clock;
-        this.worker = new JobWorker(database, clock, terms.queue(), terms.policy(), job -> callback.call(eventOf(job)));
+        this.worker = new JobWorker(database, clock, terms.queue(), terms.policy(), job -> {
+            ObjectNode event = eventOf(job).orElse(null);
+            return event == null ? new Outcome.Done("erased before it was sent") : callback.call(event);
+        });
         this.feeder = new Loop("feeder-" + terms.name(), events.log().grown(), Loop.POLL, this::feed);
         database.write(tx -> Cursors.create(tx, terms.queue(), EventLog.lastNumber(tx)));
     }
@@ -99,10 +103,11 @@ public final class Subscription implements AutoCloseable {
         return job;
     }
 
-    private ObjectNode eventOf(Job job) {
+    private Optional<ObjectNode> eventOf(Job job) {
         return job.key().startsWith(REPLAY)
                 ? events.replay(requireNonNull(job.cause()), job.id(), job.createdAt())
-                : events.show(Long.parseLong(job.payload())).orElseThrow();
+                : events.show(Long.parseLong(job.payload()))
+                        .filter(event -> !event.path("type").asString().equals(EventLog.ERASED));
     }
 
     private boolean feed() {
@@ -141,7 +146,7 @@ public final class Subscription implements AutoCloseable {
         List<Jobs.NewJob> jobs = new ArrayList<>();
         for (EventLog.Head event : next) {
             StoredMessage cause = causes.get(event.cause());
-            if (terms.wants(event.type(), cause)) {
+            if (!event.type().equals(EventLog.ERASED) && terms.wants(event.type(), cause)) {
                 jobs.add(job(Callbacks.jobKey(event.number()), String.valueOf(event.number()), cause));
             }
         }

@@ -30,7 +30,8 @@ public record Address(String text) {
     /** Throws {@link BadInput} for a text that is no address. */
     public static Address valid(String written) {
         Address address = of(written);
-        if (!address.isValid()) {
+        if (!address.isValid()
+                || (!address.text.startsWith("\"") && address.localPart().contains("@"))) {
             throw new BadInput("expected a mail address, such as ann@example.org");
         }
         return address;
@@ -60,6 +61,13 @@ public record Address(String text) {
                 && at < text.length() - 1
                 && text.length() <= MAX_CHARS
                 && text.chars().noneMatch(c -> Character.isISOControl(c) || (!quoted && " <>".indexOf(c) >= 0));
+    }
+
+    /** Finds it in a text, and not where it is only a part of a longer address. */
+    public Pattern mentions() {
+        return Pattern.compile(
+                "(?<![\\p{L}\\d_.+-])" + Pattern.quote(text) + "(?![\\p{L}\\d-]|\\.[\\p{L}\\d])",
+                Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE);
     }
 
     /** All of it when there is no domain. */

@@ -8,6 +8,7 @@ import io.mailweir.client.AddressStatus;
 import io.mailweir.client.ApiException;
 import io.mailweir.client.MailSender;
 import io.mailweir.client.Mailweir;
+import io.mailweir.client.Refusal;
 import io.mailweir.client.Webhooks;
 import io.mailweir.core.net.Endpoint;
 import io.mailweir.testing.Application;
@@ -27,6 +28,7 @@ import java.net.ServerSocket;
 import java.net.URI;
 import java.security.SignatureException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -112,13 +114,14 @@ class ClientTest extends ServiceTest {
 
     @Test
     void anEssentialMailPassesAComplaintAndKeepsItsMessageId() throws Exception {
-        MimeMessage mail = mail("gone@people.example, angry@people.example");
+        MimeMessage mail = mail("gone@people.example, angry@people.example, postmaster");
         mail.setHeader("Message-ID", "<own@app.example>");
         assertThat(new MailSender(mailweir, session).sendEssential(mail).skipped())
                 .extracting(InternetAddress::getAddress)
                 .containsExactly("gone@people.example");
         assertThat(delivered())
-                .singleElement()
+                .hasSize(2)
+                .first()
                 .asString()
                 .contains("bounces+vital-", "\"message_id\":\"own@app.example\"");
 
@@ -136,12 +139,25 @@ class ClientTest extends ServiceTest {
                     closing(new Mailweir(URI.create("http://127.0.0.1:" + port), "token", Duration.ofMillis(200)));
             assertThat(new MailSender(away, session)
                             .send(mail("gone@people.example"))
-                            .sent())
-                    .hasSize(1);
+                            .warning())
+                    .isNotNull();
         }
         assertThat(delivered())
                 .extracting(copy -> copy.at("/envelope/from").asString())
                 .containsExactly("news@app.example", "news@app.example");
+    }
+
+    @Test
+    void aRefusalAfterTheDataStopsNoOtherCopy() throws Exception {
+        start(
+                "max_message_size = '1kB'\nsmtp.listen = '127.0.0.1:0'\nmailbox = [{name = 'people', addresses = ['*@people.example']}]");
+        session.getProperties().setProperty("mail.smtp.port", "" + ((Endpoint.Tcp) service.endpoint("smtp")).port());
+        MimeMessage mail = mail("ann@people.example, bob@people.example");
+        mail.setText("too large ".repeat(200));
+        List<Refusal> refusals = new ArrayList<>();
+        assertThatThrownBy(() -> new MailSender(mailweir, session, refusals::add).send(mail))
+                .isInstanceOf(SendFailedException.class);
+        assertThat(refusals).extracting(Refusal::code).containsExactly(552, 552);
     }
 
     @Test

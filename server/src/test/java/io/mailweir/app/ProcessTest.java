@@ -3,6 +3,7 @@ package io.mailweir.app;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.mailweir.core.Json;
 import io.mailweir.core.net.Endpoint;
 import io.mailweir.testing.Application;
 import io.mailweir.testing.Eventually;
@@ -29,6 +30,15 @@ import tools.jackson.databind.JsonNode;
 
 /** What only a real process shows: signals, kills and the size of the heap. */
 class ProcessTest extends StoreTest {
+    @Test
+    void theLogCanBeJson() throws IOException {
+        var process = closing(new MailweirProcess(folder, environment, "log_format = 'json'"));
+        process.endpoint("http");
+        assertThat(process.log().lines().map(Json.MAPPER::readTree))
+                .singleElement()
+                .satisfies(line -> assertThat(line.propertyNames()).containsExactly("time", "level", "message"));
+    }
+
     private MailweirProcess serve(String toml) throws IOException {
         return closing(new MailweirProcess(folder, environment, toml));
     }

@@ -120,6 +120,19 @@ public final class Http implements AutoCloseable {
         return get("/v1/addresses/" + ApiClient.encode(address));
     }
 
+    public void awaitIndexed() {
+        awaitIdle();
+        Eventually.holds(() -> assertThat(status("search_backlog")).isZero());
+    }
+
+    /** The subjects of the mail that a search finds, once the index has caught up. */
+    public List<String> search(String words) {
+        awaitIndexed();
+        return all("/v1/messages?limit=2&q=" + ApiClient.encode(words) + "&").stream()
+                .map(mail -> mail.get("subject").asString())
+                .toList();
+    }
+
     public long status(String field) {
         return get("/v1/status").get(field).asLong();
     }

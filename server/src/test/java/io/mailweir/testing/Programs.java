@@ -10,6 +10,8 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 
 /** Real programs that tests need, and what happens where one cannot be had. */
@@ -69,6 +71,13 @@ public final class Programs {
                 folder + "/key",
                 "-out",
                 folder + "/cert"));
+    }
+
+    public static Optional<Path> find(String program) {
+        return Stream.of(System.getenv("PATH").split(":"))
+                .map(bin -> Path.of(bin, program))
+                .filter(Files::isExecutable)
+                .findFirst();
     }
 
     public static int freePort() throws IOException {

@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** A server in another language, which listens on the port that its environment names. */
 public final class Script implements AutoCloseable {
@@ -17,8 +16,7 @@ public final class Script implements AutoCloseable {
 
     public Script(String interpreter, Path file, String code) throws IOException {
         Programs.require(
-                Stream.of(System.getenv("PATH").split(":"))
-                        .anyMatch(bin -> Files.isExecutable(Path.of(bin, interpreter))),
+                Programs.find(interpreter).isPresent(),
                 "a test with " + interpreter + "; to run it: sudo apt-get install python3 nodejs");
         output = file.resolveSibling(file.getFileName() + ".out");
         var builder = new ProcessBuilder(

@@ -60,6 +60,15 @@ final class Call {
         return query.getValuesOrEmpty(name);
     }
 
+    /** The secret in the Authorization header. */
+    Optional<String> token() {
+        String[] credentials =
+                requireNonNullElse(http.header("Authorization"), "").split(" +", 2);
+        return credentials.length == 2 && credentials[0].equalsIgnoreCase("Bearer")
+                ? Optional.of(credentials[1])
+                : Optional.empty();
+    }
+
     Context http() {
         return http;
     }

@@ -79,7 +79,10 @@ public final class DisabledRoutes {
                 time(body, "since", Instant.MIN),
                 time(body, "until", Instant.MAX),
                 domain == null ? null : Address.of("anyone@" + domain.strip()).domain());
-        if (selection.reason() == DisabledReason.COMPLAINT) {
+        if (selection.since().isAfter(selection.until())) {
+            throw Problem.badRequest("since must be before until");
+        }
+        if (selection.reason().isTheirWish()) {
             throw Problem.badRequest("complaints are lifted one at a time, by a reset with force");
         }
         answer(call, list.undo(selection, body.flag("dry_run")));

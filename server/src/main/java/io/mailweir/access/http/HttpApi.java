@@ -1,7 +1,6 @@
 package io.mailweir.access.http;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import io.javalin.Javalin;
 import io.javalin.compression.CompressionStrategy;
@@ -26,6 +25,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
 import org.eclipse.jetty.http.UriCompliance;
 import org.eclipse.jetty.io.EndPoint;
@@ -56,10 +56,11 @@ public final class HttpApi implements AutoCloseable {
     private final Set<EndPoint> busy = ConcurrentHashMap.newKeySet();
     private volatile boolean closing;
 
-    public HttpApi(Binding binding, Tokens tokens, List<Route> routes) {
+    public HttpApi(Binding binding, Tokens tokens, List<Route> routes, Consumer<JavalinConfig> pages) {
         this.tokens = tokens;
         this.server = Javalin.create(config -> {
             configure(config, binding);
+            pages.accept(config);
             for (Route route : routes) {
                 config.routes.addHttpHandler(route.method(), route.path(), http -> handle(route, http));
                 if (route.method().equals(HandlerType.GET)) {
@@ -105,10 +106,10 @@ public final class HttpApi implements AutoCloseable {
 
     private void handle(Route route, Context http) throws IOException, InterruptedException {
         http.header("X-Content-Type-Options", "nosniff").header("Cache-Control", "no-store");
-        if (route.scope() != null) {
-            authorise(http, route.scope());
-        }
         var call = new Call(http);
+        if (route.scope() != null) {
+            authorise(call, route.scope());
+        }
         if (!route.parameters().containsAll(call.queryNames())
                 && !route.parameters().contains(Route.ANY_QUERY)) {
             throw Problem.badRequest(
@@ -131,13 +132,11 @@ public final class HttpApi implements AutoCloseable {
         }
     }
 
-    private void authorise(Context http, Scope needed) {
-        String[] credentials =
-                requireNonNullElse(http.header("Authorization"), "").split(" +", 2);
-        boolean bearer = credentials.length == 2 && credentials[0].equalsIgnoreCase("Bearer");
-        List<Scope> scopes = bearer ? tokens.scopesOf(credentials[1]) : List.of();
+    private void authorise(Call call, Scope needed) {
+        boolean bearer = call.token().isPresent();
+        List<Scope> scopes = call.token().map(tokens::scopesOf).orElse(List.of());
         if (scopes.isEmpty()) {
-            http.header("WWW-Authenticate", "Bearer");
+            call.http().header("WWW-Authenticate", "Bearer");
             throw new Problem(
                     401,
                     bearer ? "the token is unknown or was revoked" : "send a token as `Authorization: Bearer TOKEN`");
@@ -155,6 +154,7 @@ public final class HttpApi implements AutoCloseable {
                 new Problem(routing.getStatus(), "there is no route " + http.method() + " " + http.path());
             case StoreException store -> new Problem(503, store.getMessage() + "; try again later");
             case Bodies.Missing missing -> new Problem(410, requireNonNull(missing.getMessage()));
+            case Failure failure -> new Problem(503, requireNonNull(failure.getMessage()));
             case IOException broken -> Problem.badRequest("the request broke off: " + Failure.describe(broken));
             default -> {
                 LOG.error("{} {} failed", http.method(), http.path(), error);

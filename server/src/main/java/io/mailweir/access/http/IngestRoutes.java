@@ -8,35 +8,69 @@ import io.mailweir.core.mailstore.Trace;
 import io.mailweir.process.pipeline.Acceptance;
 import io.mailweir.process.pipeline.Arrival;
 import io.mailweir.process.pipeline.Filing;
+import io.mailweir.process.pipeline.MessageReader;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import org.apache.commons.io.IOUtils;
 
-/** Takes mail over HTTP. */
+/** Takes mail over HTTP, or only reads it. */
 public final class IngestRoutes {
     private static final int MAX_FOLDER_CHARS = 500;
 
     private record Accepted(String id, List<String> ids, boolean repeat) {}
 
+    private record MailboxView(String name, List<String> addresses) {}
+
     private final Acceptance acceptance;
 
-    public IngestRoutes(Acceptance acceptance) {
+    private final MessageReader messages;
+
+    public IngestRoutes(Acceptance acceptance, MessageReader messages) {
+        this.messages = messages;
         this.acceptance = acceptance;
     }
 
     public List<Route> routes() {
-        return List.of(Route.post(
-                "/v1/messages",
-                Scope.INGEST,
-                this::accept,
-                "from",
-                "to",
-                "mailbox",
-                "folder",
-                "received_at",
-                "imported",
-                "seen"));
+        return List.of(
+                Route.post(
+                        "/v1/messages",
+                        Scope.INGEST,
+                        this::accept,
+                        "from",
+                        "to",
+                        "mailbox",
+                        "folder",
+                        "received_at",
+                        "imported",
+                        "seen"),
+                Route.post("/v1/parse", Scope.READ, this::parse),
+                Route.get(
+                        "/v1/mailboxes",
+                        Scope.READ,
+                        call -> call.answerList(
+                                acceptance.mailboxes().addresses().entrySet().stream()
+                                        .map(each -> new MailboxView(each.getKey(), each.getValue())),
+                                null)));
+    }
+
+    /** By way of a file, so that a slow sender does not hold one of the few threads that parse. */
+    private void parse(Call call) throws IOException {
+        long limit = acceptance.maxMessageBytes();
+        Path file = Files.createTempFile("mailweir-trial", null);
+        try (OutputStream out = Files.newOutputStream(file)) {
+            long size = IOUtils.copyLarge(call.upload(limit), out, 0, limit + 1);
+            if (size == 0 || size > limit) {
+                throw new Problem(size == 0 ? 400 : 413, "the body must be a raw mail of up to " + limit + " bytes");
+            }
+            call.answer(200, messages.trial(file));
+        } finally {
+            Files.delete(file);
+        }
     }
 
     private void accept(Call call) throws IOException {

@@ -4,6 +4,7 @@ import io.mailweir.access.token.Scope;
 import io.mailweir.core.Level;
 import io.mailweir.core.db.Database;
 import io.mailweir.core.db.Transaction;
+import io.mailweir.core.jobs.Attempts;
 import io.mailweir.core.jobs.Job;
 import io.mailweir.core.jobs.Jobs;
 import java.io.IOException;
@@ -54,6 +55,7 @@ public final class JobRoutes {
 
     public List<Route> routes() {
         return List.of(
+                Route.get("/v1/attempts", Scope.READ, this::listAttempts, "queue", "failed", "limit", "cursor"),
                 Route.get("/v1/jobs", Scope.READ, this::list, "state", "limit", "cursor"),
                 Route.post(
                         "/v1/jobs/{id}/retry",
@@ -70,6 +72,15 @@ public final class JobRoutes {
                 limit -> database.read(tx -> Jobs.list(tx, state, after, limit)),
                 job -> String.valueOf(job.id()),
                 jobs -> jobs.stream().map(JobView::of));
+    }
+
+    private void listAttempts(Call call) throws IOException {
+        boolean failed = call.flag("failed");
+        long before = call.cursor(Long.MAX_VALUE);
+        call.answerPage(
+                limit -> database.read(tx -> Attempts.list(tx, call.query("queue"), failed, before, limit)),
+                Attempts.Attempt::id,
+                List::stream);
     }
 
     private void change(Call call, BiFunction<Transaction, Long, Optional<Job>> change) throws IOException {

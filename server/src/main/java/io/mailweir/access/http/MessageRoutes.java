@@ -9,6 +9,7 @@ import io.mailweir.api.Kind;
 import io.mailweir.core.Body;
 import io.mailweir.core.derive.Commands;
 import io.mailweir.core.mailstore.StoredMessage;
+import io.mailweir.core.search.Search;
 import io.mailweir.parser.MailReader;
 import io.mailweir.process.Address;
 import io.mailweir.process.pipeline.FileNames;
@@ -16,9 +17,11 @@ import io.mailweir.process.pipeline.Flags;
 import io.mailweir.process.pipeline.MessageFilter;
 import io.mailweir.process.pipeline.MessageReader;
 import io.mailweir.process.pipeline.MessageSummary;
+import io.mailweir.process.search.Indexer;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 
@@ -33,7 +36,10 @@ public final class MessageRoutes {
 
     private final Commands commands;
 
-    public MessageRoutes(MessageReader messages, Commands commands) {
+    private final Indexer indexer;
+
+    public MessageRoutes(MessageReader messages, Commands commands, Indexer indexer) {
+        this.indexer = indexer;
         this.commands = commands;
         this.messages = messages;
     }
@@ -49,11 +55,17 @@ public final class MessageRoutes {
                         "audience",
                         "sender",
                         "conversation",
+                        "q",
                         "limit",
                         "cursor"),
                 Route.get("/v1/messages/{id}", Scope.READ, call -> show(call, 200)),
                 Route.patch("/v1/messages/{id}", Scope.WRITE, this::flag),
                 Route.get("/v1/messages/{id}/explain", Scope.READ, this::explain),
+                Route.post(
+                        "/v1/search/rebuild",
+                        Scope.ADMIN,
+                        call -> call.answer(202, Map.of("messages", indexer.rebuild()))),
+                Route.get("/v1/messages/{id}/header", Scope.READ, this::header),
                 Route.get("/v1/messages/{id}/raw", Scope.READ, this::raw),
                 Route.get("/v1/messages/{id}/attachments/{index}", Scope.READ, this::attachment));
     }
@@ -69,7 +81,8 @@ public final class MessageRoutes {
                 conversation == null
                         ? null
                         : Call.number(conversation)
-                                .orElseThrow(() -> Problem.badRequest("conversation must be the id of one")));
+                                .orElseThrow(() -> Problem.badRequest("conversation must be the id of one")),
+                Search.parse(requireNonNullElse(call.query("q"), "")));
         call.answerPage(
                 limit -> messages.list(filter, call.cursor(Long.MAX_VALUE), limit), MessageSummary::id, List::stream);
     }
@@ -101,6 +114,13 @@ public final class MessageRoutes {
     private void raw(Call call) throws IOException {
         StoredMessage message = message(call);
         messages.raw(message).transferTo(download(call, "message/rfc822", message.id() + ".eml", message.size()));
+    }
+
+    private void header(Call call) throws IOException {
+        StoredMessage message = message(call);
+        byte[] header = messages.header(message);
+        download(call, "text/rfc822-headers", message.id() + ".txt", header.length)
+                .write(header);
     }
 
     private void attachment(Call call) throws IOException {

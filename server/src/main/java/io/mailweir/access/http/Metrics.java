@@ -2,14 +2,24 @@ package io.mailweir.access.http;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.mailweir.api.Blame;
+import io.mailweir.api.Kind;
+import io.mailweir.core.Level;
+import io.mailweir.core.db.Transaction;
+import io.mailweir.core.derive.Inbox;
+import io.mailweir.core.derive.Lane;
+import io.mailweir.core.jobs.Jobs;
+import io.mailweir.core.mailstore.Messages;
 import io.mailweir.intake.source.SourceStatus;
 import io.mailweir.intake.source.Statistics;
 import io.mailweir.notify.Subscription;
+import io.mailweir.process.tally.Summary;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.time.Instant;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The status in Prometheus's text format. Nearly all of it comes from the store, and so is the same on every node. */
@@ -20,10 +30,38 @@ final class Metrics {
 
     private Metrics() {}
 
-    static String of(Status status) {
+    static String of(Status status, Transaction tx, long deferred) {
         var metrics = new Metrics();
         metrics.gauge("messages", "Stored mail", status.messages());
         metrics.gauge("backlog", "Work that waits to be processed", status.backlog());
+        metrics.gauge(
+                "backlog_age_seconds", "How long the mail that is next in line has waited", status.backlogAgeSeconds());
+        metrics.gauge("search_backlog", "Mail that waits for the search index", status.searchBacklog());
+        metrics.counter("accepted", "Mail that was stored", Messages.lastId(tx));
+        metrics.counter("deferred", "Mail whose sender this node told to try later", deferred);
+        for (Level level : Level.values()) {
+            metrics.gauge(
+                    "unprocessed",
+                    "Live mail that waits to be processed",
+                    Inbox.sizeOf(tx, Lane.of(level)),
+                    "level",
+                    level.id());
+        }
+        Map<String, Long> kinds = Summary.mailByKind(tx);
+        for (Kind kind : Kind.values()) {
+            metrics.gauge(
+                    "mail", "Processed mail that is stored", kinds.getOrDefault(kind.id(), 0L), "kind", kind.id());
+        }
+        Map<Blame, Long> blames = Summary.bouncesByBlame(tx);
+        for (Blame blame : Blame.values()) {
+            metrics.gauge(
+                    "bounces",
+                    "Stored failures that are not held",
+                    blames.getOrDefault(blame, 0L),
+                    "blame",
+                    blame.id());
+        }
+        metrics.gauge("jobs", "Jobs that are waiting or running", Jobs.outstanding(tx));
         metrics.counter("derivations", "Extension runs on this node", status.derivations());
         metrics.counter("events", "Events that were written", status.events());
         metrics.gauge("disabled_addresses", "Disabled addresses", status.disabledAddresses());

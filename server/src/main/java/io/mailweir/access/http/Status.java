@@ -9,7 +9,9 @@ import java.util.List;
 record Status(
         long messages,
         long backlog,
+        double backlogAgeSeconds,
         boolean idle,
+        long searchBacklog,
         long derivations,
         long events,
         long disabledAddresses,

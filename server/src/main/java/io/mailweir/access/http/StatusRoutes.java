@@ -11,6 +11,7 @@ import io.mailweir.core.derive.Rules;
 import io.mailweir.core.events.EventLog;
 import io.mailweir.core.jobs.Jobs;
 import io.mailweir.core.mailstore.Messages;
+import io.mailweir.core.search.SearchIndex;
 import io.mailweir.intake.amqp.QueueConsumer;
 import io.mailweir.intake.source.MailSource;
 import io.mailweir.notify.Subscription;
@@ -18,6 +19,8 @@ import io.mailweir.process.bounce.BounceSettings;
 import io.mailweir.process.bounce.Breaker;
 import io.mailweir.process.bounce.DisabledList;
 import io.mailweir.process.bounce.HeldBounces;
+import io.mailweir.process.pipeline.Acceptance;
+import io.mailweir.process.pipeline.MailQueue;
 import io.mailweir.process.rederive.Rederivations;
 import java.io.IOException;
 import java.time.Clock;
@@ -37,6 +40,7 @@ public final class StatusRoutes {
     private final List<QueueConsumer> consumers;
     private final BounceSettings bounces;
     private final Clock clock;
+    private final Acceptance acceptance;
 
     public StatusRoutes(
             Database database,
@@ -44,8 +48,10 @@ public final class StatusRoutes {
             List<Subscription> subscriptions,
             List<MailSource> sources,
             List<QueueConsumer> consumers,
+            Acceptance acceptance,
             BounceSettings bounces,
             Clock clock) {
+        this.acceptance = acceptance;
         this.consumers = consumers;
         this.bounces = bounces;
         this.clock = clock;
@@ -64,7 +70,11 @@ public final class StatusRoutes {
                         Scope.READ,
                         call -> call.http()
                                 .contentType(Metrics.CONTENT_TYPE)
-                                .result(Metrics.of(database.read(this::status)).getBytes(UTF_8))),
+                                .result(database.read(tx -> Metrics.of(
+                                                status(tx),
+                                                tx,
+                                                acceptance.deferred().sum()))
+                                        .getBytes(UTF_8))),
                 Route.get("/v1/status", Scope.READ, call -> call.answer(200, database.read(this::status))));
     }
 
@@ -88,7 +98,9 @@ public final class StatusRoutes {
         return new Status(
                 Messages.countAll(tx),
                 backlog,
+                MailQueue.age(tx, clock.instant()).toMillis() / 1e3,
                 backlog == 0 && Rederivations.running(tx) == 0,
+                SearchIndex.countPending(tx),
                 rules.runs(),
                 EventLog.lastNumber(tx),
                 DisabledList.count(tx),

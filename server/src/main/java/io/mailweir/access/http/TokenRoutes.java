@@ -1,12 +1,14 @@
 package io.mailweir.access.http;
 
 import io.mailweir.access.token.Scope;
+import io.mailweir.access.token.Sessions;
 import io.mailweir.access.token.Token;
 import io.mailweir.access.token.Tokens;
 import io.mailweir.core.Body;
 import io.mailweir.core.Json;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 
 /** Makes, lists and revokes tokens. */
 public final class TokenRoutes {
@@ -14,15 +16,28 @@ public final class TokenRoutes {
 
     private final Tokens tokens;
 
-    public TokenRoutes(Tokens tokens) {
-        this.tokens = tokens;
+    private final Sessions sessions;
+
+    public TokenRoutes(Sessions sessions) {
+        this.tokens = sessions.tokens();
+        this.sessions = sessions;
     }
 
     public List<Route> routes() {
         return List.of(
                 Route.post("/v1/tokens", Scope.ADMIN, this::create),
                 Route.get("/v1/tokens", Scope.ADMIN, this::list, "limit", "cursor"),
-                Route.delete("/v1/tokens/{id}", Scope.ADMIN, this::revoke));
+                Route.delete("/v1/tokens/{id}", Scope.ADMIN, this::revoke),
+                Route.post(
+                        "/v1/console-links",
+                        Scope.READ,
+                        call -> call.answer(
+                                201,
+                                Map.of(
+                                        "path",
+                                        "/console/sign-in?link="
+                                                + sessions.newLink(call.token().orElseThrow())
+                                                        .orElseThrow()))));
     }
 
     private void create(Call call) throws IOException {

@@ -17,6 +17,8 @@ import java.util.stream.Stream;
 
 /** The table of tokens, and the one admin token that comes from the configuration. */
 public final class Tokens {
+    static final String SESSION_PREFIX = "mw.session_";
+
     private final Database database;
     private final Clock clock;
     private final byte[] adminHash;
@@ -33,7 +35,21 @@ public final class Tokens {
 
     /** The scopes of a secret; none when it is unknown or revoked. */
     public List<Scope> scopesOf(String secret) {
-        byte[] hash = hash(secret);
+        return identify(secret).map(this::scopesOf).orElse(List.of());
+    }
+
+    /** The hash of the token that a secret is, or whose session it is. */
+    Optional<byte[]> identify(String secret) {
+        return secret.startsWith(SESSION_PREFIX)
+                ? database.read(tx -> tx.first(
+                        "SELECT token FROM sessions WHERE hash = ? AND NOT link AND ends_at > ?",
+                        row -> row.bytes("token"),
+                        hash(secret),
+                        clock.instant()))
+                : Optional.of(hash(secret));
+    }
+
+    private List<Scope> scopesOf(byte[] hash) {
         if (MessageDigest.isEqual(hash, adminHash)) {
             return List.of(Scope.ADMIN);
         }
@@ -80,7 +96,7 @@ public final class Tokens {
     }
 
     /** A secret is 256 random bits, so a slow hash would add nothing. */
-    private static byte[] hash(String secret) {
+    static byte[] hash(String secret) {
         return Secrets.sha256().digest(secret.getBytes(UTF_8));
     }
 }

@@ -125,6 +125,28 @@ final class AddressCommand extends RemoteCommand {
         change(address, "release", Json.object().put("message", message));
     }
 
+    @Command(description = "Erases all that is held about a person, for good.")
+    void erase(
+            @Parameters(paramLabel = "ADDRESS") String address,
+            @Option(names = "--suppress", description = "Keep a keyed hash, so that the address stays disabled.")
+                    boolean suppress,
+            @Option(names = "--dry-run", description = "Only count.") boolean dryRun) {
+        print(
+                ask(api -> api.post(path(address) + "/erase", Map.of("suppress", suppress, "dry_run", dryRun))),
+                report -> {
+                    terminal.line((dryRun ? "Would erase" : "Erased") + " the address with " + report.path("messages")
+                            + " mails and " + report.path("return_paths") + " return paths.");
+                    if (!dryRun && !report.path("files_rewritten").asBoolean()) {
+                        terminal.line(
+                                "The database's files can hold fragments until it is vacuumed; see docs/privacy.md.");
+                    }
+                    if (report.path("mentions").asInt() > 0) {
+                        terminal.line(report.path("mentions")
+                                + " mails of others mention it and stay; `mailweir message search` finds them.");
+                    }
+                });
+    }
+
     private void change(String address, String action, JsonNode body) {
         print(
                 ask(api -> api.post(path(address) + "/" + action, body)),
@@ -143,7 +165,7 @@ final class AddressCommand extends RemoteCommand {
                 "last_bounce/blame");
     }
 
-    private static String path(String address) {
+    static String path(String address) {
         return "/v1/addresses/" + segment(address);
     }
 }

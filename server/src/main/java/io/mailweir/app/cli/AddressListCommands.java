@@ -31,10 +31,15 @@ final class AddressListCommands {
 
     private AddressListCommands() {}
 
-    @Command(name = "export", description = "Writes the disabled list to standard output.")
+    @Command(
+            name = "export",
+            description = "Writes the disabled list, or all that is held about one person, to standard output.")
     static final class Export implements Runnable {
         @ParentCommand
         private AddressCommand parent;
+
+        @Parameters(paramLabel = "ADDRESS", arity = "0..1", description = "The person. Their data comes as JSON.")
+        private @Nullable String address;
 
         @Option(
                 names = "--format",
@@ -54,7 +59,7 @@ final class AddressListCommands {
                             "except",
                             except == null ? null : RemoteCommand.term("--except", DisabledReason.class, except))
                     + "format=" + RemoteCommand.term("--format", ListFormat.class, format);
-            parent.copy(LIST + "/export?" + query);
+            parent.copy(address == null ? LIST + "/export?" + query : AddressCommand.path(address) + "/export");
         }
     }
 

@@ -31,6 +31,15 @@ abstract class ConfiguredCommand implements Callable<Integer> {
         return ConfigFile.load(file, terminal.environment());
     }
 
+    /** For a command that keeps running, and logs. */
+    final Config serviceConfig() {
+        Config config = config();
+        if (config.logFormat() == Config.LogFormat.JSON) {
+            JsonLog.install();
+        }
+        return config;
+    }
+
     final Config clientConfig() {
         return ConfigFile.loadForClient(file, terminal.environment());
     }

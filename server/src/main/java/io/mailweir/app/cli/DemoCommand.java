@@ -22,6 +22,9 @@ final class DemoCommand implements Callable<Integer> {
         try (Demo demo = Demo.start(terminal.environment())) {
             Thread stop = ServeCommand.onSignal(demo::close);
             try {
+                if (!exit) {
+                    demo.addHistory();
+                }
                 demo.play();
                 show(demo);
                 return exit ? 0 : keepRunning(demo);
@@ -46,17 +49,23 @@ final class DemoCommand implements Callable<Integer> {
         Table.print(terminal, demo.webhooks(), "type", "data/address", "data/last_bounce/diagnostic");
     }
 
-    private int keepRunning(Demo demo) throws InterruptedException {
+    private int keepRunning(Demo demo) throws IOException, InterruptedException {
         """
+
+        Open the console, which also has a few weeks of sample history. The link works once:
+
+          %s
 
         It keeps running until Ctrl-C, and takes LMTP on %s. In another terminal, try:
 
           export MAILWEIR_URL=%s MAILWEIR_TOKEN=%s
           ./mailweir address show gone@people.example
           ./mailweir address reset gone@people.example
-          ./mailweir message show 1
+          ./mailweir message search kind:bounce '"block list"'
           curl -H "Authorization: Bearer $MAILWEIR_TOKEN" $MAILWEIR_URL/v1/events
-        """.formatted(demo.lmtp(), demo.url(), demo.token()).lines().forEach(terminal::line);
+        """.formatted(demo.consoleLink(), demo.lmtp(), demo.url(), demo.token())
+                .lines()
+                .forEach(terminal::line);
         terminal.flush();
         return ServeCommand.awaitSignal();
     }

@@ -18,7 +18,7 @@ final class EdgeCommand extends ConfiguredCommand {
 
     @Override
     public Integer call() throws InterruptedException {
-        Config config = config();
+        Config config = serviceConfig();
         if (config.rabbitmq() == null || config.receivers().isEmpty()) {
             throw new ConfigException("an edge needs rabbitmq.url, and an lmtp.listen that is not off");
         }

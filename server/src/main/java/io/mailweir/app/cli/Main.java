@@ -67,6 +67,7 @@ public final class Main {
         commands.put("parse", () -> new ParseCommand(terminal));
         commands.put("import", () -> new ImportCommand(terminal));
         commands.put("status", () -> new StatusCommand(terminal));
+        commands.put("console", () -> new ConsoleCommand(terminal));
         commands.put("message", () -> new MessageCommand(terminal));
         commands.put("explain", () -> new ExplainCommand(terminal));
         commands.put("conversation", () -> new ConversationCommand(terminal));

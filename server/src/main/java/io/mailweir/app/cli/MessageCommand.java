@@ -2,6 +2,7 @@ package io.mailweir.app.cli;
 
 import io.mailweir.api.Audience;
 import io.mailweir.api.Kind;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -36,6 +37,10 @@ final class MessageCommand extends RemoteCommand {
                 + parameter("kind", kind == null ? null : term("--kind", Kind.class, kind))
                 + parameter("audience", audience == null ? null : term("--audience", Audience.class, audience))
                 + parameter("sender", sender);
+        printMail(query, limit);
+    }
+
+    private void printMail(String query, int limit) {
         printList(
                 "/v1/messages?" + query,
                 limit,
@@ -47,6 +52,26 @@ final class MessageCommand extends RemoteCommand {
                 "audience",
                 "from",
                 "subject");
+    }
+
+    @Command(description = "Finds mail by its words, and by from:, to:, subject:, kind:, before: and after:.")
+    void search(
+            @Parameters(paramLabel = "WORD", arity = "1..*") List<String> words,
+            @Option(names = "--limit", paramLabel = "N", defaultValue = "50", description = "Default: 50.") int limit) {
+        printMail(parameter("q", String.join(" ", words)), limit);
+    }
+
+    @Command(description = "Has all mail indexed for the search anew.")
+    void reindex() {
+        print(
+                ask(api -> api.post("/v1/search/rebuild", Map.of())),
+                answer -> terminal.line(
+                        answer.path("messages") + " mails will be indexed; `mailweir status` shows how many wait."));
+    }
+
+    @Command(description = "Removes a mail for good, with its bounces.")
+    void delete(@Parameters(paramLabel = "ID") String id) {
+        print(ask(api -> api.delete(path(id))), _ -> terminal.line("Mail " + id + " is deleted."));
     }
 
     @Command(description = "Shows a mail, and what was read from it.")

@@ -11,6 +11,7 @@ import io.mailweir.core.Json;
 import io.mailweir.core.net.Url;
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,9 @@ import tools.jackson.databind.node.ObjectNode;
 /** A command that operates a running service through its API. */
 abstract class RemoteCommand extends ConfiguredCommand {
     private static final int PAGE = 1_000;
+
+    /** An erasure reads through whole tables. */
+    private static final Duration PATIENCE = Duration.ofMinutes(10);
 
     interface Exchange<T> {
         T with(ApiClient api) throws IOException, InterruptedException;
@@ -52,7 +56,8 @@ abstract class RemoteCommand extends ConfiguredCommand {
         try (var api = new ApiClient(
                 service.uri(),
                 given(token, "MAILWEIR_TOKEN")
-                        .orElseGet(() -> clientConfig().adminToken().read()))) {
+                        .orElseGet(() -> clientConfig().adminToken().read()),
+                PATIENCE)) {
             return exchange.with(api);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -140,7 +145,7 @@ abstract class RemoteCommand extends ConfiguredCommand {
         }
     }
 
-    private Url service() {
+    final Url service() {
         try {
             return Url.parse(
                     given(url, "MAILWEIR_URL")

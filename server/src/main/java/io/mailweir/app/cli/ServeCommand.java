@@ -18,7 +18,7 @@ final class ServeCommand extends ConfiguredCommand {
 
     @Override
     public Integer call() throws InterruptedException {
-        Config config = config();
+        Config config = serviceConfig();
         Service service = Service.start(config, Clock.systemUTC());
         onSignal(() -> {
             LOG.info("stopping");

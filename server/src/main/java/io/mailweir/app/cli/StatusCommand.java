@@ -17,6 +17,7 @@ final class StatusCommand extends RemoteCommand {
                     "messages",
                     "backlog",
                     "idle",
+                    "search_backlog",
                     "events",
                     "disabled_addresses",
                     "held_bounces",

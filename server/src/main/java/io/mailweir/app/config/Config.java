@@ -1,5 +1,6 @@
 package io.mailweir.app.config;
 
+import io.mailweir.api.Term;
 import io.mailweir.core.amqp.Broker;
 import io.mailweir.core.db.Dialect;
 import io.mailweir.core.net.Endpoint;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Config(
         Path dataDir,
+        LogFormat logFormat,
         Dialect store,
         long maxMessageBytes,
         Endpoint.Tcp http,
@@ -44,10 +46,17 @@ public record Config(
         HandlerSettings handlers,
         Rereading rereading) {
 
+    /** How the service writes its log. */
+    public enum LogFormat implements Term {
+        TEXT,
+        JSON
+    }
+
     /** The same store, with no way in but HTTP on a free port of this machine. */
     public Config withoutListeners() {
         return new Config(
                 dataDir,
+                logFormat,
                 store,
                 maxMessageBytes,
                 new Endpoint.Tcp("127.0.0.1", 0),

@@ -1,5 +1,6 @@
 package io.mailweir.app.config;
 
+import io.mailweir.api.Term;
 import io.mailweir.core.amqp.Broker;
 import io.mailweir.core.db.Dialect;
 import io.mailweir.core.net.Endpoint;
@@ -30,6 +31,7 @@ final class Settings {
                 tree,
                 "",
                 "data_dir",
+                "log_format",
                 "hostname",
                 "max_message_size",
                 "store",
@@ -59,6 +61,8 @@ final class Settings {
         Function<Url, Broker> brokerAt = url -> new Broker(url, authorities, prefix);
         return new Config(
                 dataDir,
+                top.get("log_format", text -> Term.of(Config.LogFormat.class, text))
+                        .orElse(Config.LogFormat.TEXT),
                 top.section("store", "url").get("url", Dialect::postgresql).orElseGet(() -> Dialect.sqlite(dataDir)),
                 top.get("max_message_size", Values::size).orElse(DEFAULT_MAX_MESSAGE_BYTES),
                 http.get("listen", Settings::tcp).orElse(new Endpoint.Tcp("127.0.0.1", 8025)),

@@ -10,6 +10,7 @@ import io.mailweir.core.Failure;
 import io.mailweir.core.net.Endpoint;
 import java.io.IOException;
 import java.net.URI;
+import java.net.http.HttpRequest;
 import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
@@ -43,7 +44,7 @@ public final class Demo implements AutoCloseable {
         this.application = application;
         this.service = Service.start(config, Clock.systemUTC());
         this.token = config.adminToken().read();
-        this.api = new ApiClient(url(service), token);
+        this.api = new ApiClient(service.localUrl(), token);
     }
 
     private static String toml(SampleApplication application) {
@@ -76,14 +77,27 @@ public final class Demo implements AutoCloseable {
     public void play() throws IOException, InterruptedException {
         send(SampleMail.all());
         long deadline = System.nanoTime() + PATIENCE.toNanos();
-        while (application.heard().isEmpty()
-                || !api.get("/v1/status").path("idle").asBoolean()) {
+        while (webhooks().isEmpty() || !api.get("/v1/status").path("idle").asBoolean()) {
             if (System.nanoTime() > deadline) {
                 throw new Failure("the sample mail was not processed within " + PATIENCE.toSeconds()
                         + " s; the log above may say why");
             }
             Thread.sleep(20);
         }
+    }
+
+    /** Hands in the mail of earlier weeks. */
+    public void addHistory() throws IOException {
+        for (SampleHistory.Past past : SampleHistory.until(Clock.systemUTC().instant())) {
+            api.upload(
+                    "/v1/messages?from=%s&to=%s&received_at=%s"
+                            .formatted(past.mail().sender(), past.mail().recipient(), past.at()),
+                    HttpRequest.BodyPublishers.ofString(past.mail().text()));
+        }
+    }
+
+    public String consoleLink() throws IOException {
+        return url() + api.post("/v1/console-links", Map.of()).path("path").asString();
     }
 
     private void send(List<SampleMail> mails) throws IOException {
@@ -101,9 +115,13 @@ public final class Demo implements AutoCloseable {
         }
     }
 
-    /** Oldest first. */
+    /** Those of the showing, oldest first. */
     public List<JsonNode> messages() throws IOException {
-        return api.get("/v1/messages").path("items").valueStream().toList().reversed();
+        return api.get("/v1/messages?limit=" + SampleMail.all().size())
+                .path("items")
+                .valueStream()
+                .toList()
+                .reversed();
     }
 
     public JsonNode scores() throws IOException {
@@ -111,7 +129,10 @@ public final class Demo implements AutoCloseable {
     }
 
     public List<JsonNode> webhooks() {
-        return application.heard();
+        return application.heard().stream()
+                .filter(event ->
+                        SampleMail.ADDRESSES.contains(event.at("/data/address").asString()))
+                .toList();
     }
 
     public Endpoint lmtp() {
@@ -119,11 +140,7 @@ public final class Demo implements AutoCloseable {
     }
 
     public URI url() {
-        return url(service);
-    }
-
-    private static URI url(Service service) {
-        return URI.create("http://" + ((Endpoint.Tcp) service.endpoint("http")).local());
+        return service.localUrl();
     }
 
     public String token() {

@@ -27,7 +27,7 @@ public record SampleMail(String sender, String recipient, String text) {
         return mails;
     }
 
-    private static SampleMail report(int issue, String address, String action, String status, String diagnostic) {
+    static SampleMail report(int issue, String address, String action, String status, String diagnostic) {
         String subject = action.equals("failed") ? "Your mail could not be delivered" : "Your mail is delayed";
         String text = template("report.eml")
                 .replace("{issue}", String.valueOf(issue))
@@ -39,7 +39,7 @@ public record SampleMail(String sender, String recipient, String text) {
         return new SampleMail("", "bounces@app.example", text);
     }
 
-    private static String template(String name) {
+    static String template(String name) {
         try (InputStream in = requireNonNull(SampleMail.class.getResourceAsStream(name))) {
             return new String(in.readAllBytes(), UTF_8).replace("\n", "\r\n");
         } catch (IOException e) {

@@ -85,6 +85,15 @@ public final class Database implements AutoCloseable {
         }
     }
 
+    /** Removes what the store's files still hold of deleted rows, as far as that is up to us. Returns whether none can be left. */
+    public boolean wipe(boolean thoroughly) {
+        try {
+            return dialect.wipe(thoroughly);
+        } catch (SQLException e) {
+            throw new StoreException(dialect, e);
+        }
+    }
+
     @Override
     public void close() throws IOException {
         readers.close();

@@ -27,6 +27,8 @@ public abstract sealed class Dialect permits Sqlite, Postgresql {
     /** Ends a SELECT whose rows must stay as they are until the commit. */
     public abstract String forShare();
 
+    public abstract FullText fullText();
+
     /** Finds out whether the store can be reached, and changes nothing in it. */
     public abstract void check();
 
@@ -39,6 +41,11 @@ public abstract sealed class Dialect permits Sqlite, Postgresql {
 
     /** Gives some unused space back to the disk, and returns whether there is more. A server does that by itself. */
     boolean shrink(Connections writers) throws SQLException {
+        return false;
+    }
+
+    /** Leaves no copy of deleted rows in the store's log. On a server, that is for its operator to see to. */
+    boolean wipe(boolean thoroughly) throws SQLException {
         return false;
     }
 

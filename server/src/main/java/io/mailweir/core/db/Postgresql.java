@@ -54,6 +54,11 @@ final class Postgresql extends Dialect {
     }
 
     @Override
+    public FullText fullText() {
+        return FullText.TSVECTOR;
+    }
+
+    @Override
     public void check() {
         try {
             DriverManager.getConnection(jdbcUrl, properties).close();

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import org.apache.commons.io.file.PathUtils;
 
@@ -19,6 +20,9 @@ import org.apache.commons.io.file.PathUtils;
 final class Sqlite extends Dialect {
     private static final long RESERVE_BYTES = 4 << 20;
     private static final int PAGES_A_SHRINKING = 256;
+
+    /** Senders wait meanwhile, for about two seconds. */
+    private static final long MAX_BYTES_TO_REWRITE = 128 << 20;
 
     private final Path folder;
     private final Path file;
@@ -41,6 +45,11 @@ final class Sqlite extends Dialect {
     @Override
     public String forShare() {
         return "";
+    }
+
+    @Override
+    public FullText fullText() {
+        return FullText.FTS5;
     }
 
     @Override
@@ -76,13 +85,41 @@ final class Sqlite extends Dialect {
             return tx.number("SELECT freelist_count AS n FROM pragma_freelist_count") > 0;
         });
         if (!more) {
-            try (Connection connection = DriverManager.getConnection(url() + "?busy_timeout=50");
-                    var statement = connection.createStatement()) {
-                statement.execute("PRAGMA wal_checkpoint(PASSIVE)");
-                statement.execute("PRAGMA wal_checkpoint(TRUNCATE)");
-            }
+            emptyLog();
         }
         return more;
+    }
+
+    /** Deleted rows are overwritten in the file, and their older versions are in the log until that is emptied. */
+    @Override
+    boolean wipe(boolean thoroughly) throws SQLException {
+        // A page that was rearranged can keep an old row in its unused part. Only writing the file anew removes those.
+        boolean rewrites = thoroughly && file.toFile().length() <= MAX_BYTES_TO_REWRITE;
+        if (rewrites) {
+            try (Connection connection =
+                            DriverManager.getConnection(url() + "?busy_timeout=" + Database.LOCK_WAIT.toMillis());
+                    var statement = connection.createStatement()) {
+                statement.execute("VACUUM");
+            }
+        }
+        long deadline = System.nanoTime() + Database.LOCK_WAIT.toNanos();
+        while (!emptyLog()) {
+            if (System.nanoTime() > deadline) {
+                throw new StoreException(
+                        StoreException.Cause.UNAVAILABLE, "a long reader keeps deleted rows in its log");
+            }
+        }
+        return rewrites;
+    }
+
+    private boolean emptyLog() throws SQLException {
+        try (Connection connection = DriverManager.getConnection(url() + "?busy_timeout=50");
+                var statement = connection.createStatement()) {
+            statement.execute("PRAGMA wal_checkpoint(PASSIVE)");
+            try (ResultSet result = statement.executeQuery("PRAGMA wal_checkpoint(TRUNCATE)")) {
+                return result.next() && result.getInt("busy") == 0;
+            }
+        }
     }
 
     @Override
@@ -141,6 +178,7 @@ final class Sqlite extends Dialect {
         config.addDataSourceProperty("transaction_mode", "IMMEDIATE");
         config.addDataSourceProperty("synchronous", "FULL");
         config.addDataSourceProperty("fullfsync", "true"); // macOS does not flush the drive otherwise
+        config.addDataSourceProperty("secure_delete", "true");
         config.addDataSourceProperty("cache_size", "-32000");
         config.addDataSourceProperty("journal_size_limit", String.valueOf(64 << 20));
         config.setConnectionInitSql("PRAGMA wal_autocheckpoint = 4000");

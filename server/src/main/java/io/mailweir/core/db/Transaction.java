@@ -73,6 +73,11 @@ public final class Transaction {
         return values;
     }
 
+    /** A pattern for LIKE that matches at least every text in lower case which holds this one, also inside JSON. */
+    public static String roughly(String text) {
+        return "%" + text.replaceAll("[^a-z0-9@.-]+", "%") + "%";
+    }
+
     public <T> List<T> list(String sql, Row.Mapper<T> mapper, @Nullable Object... arguments) {
         try (ResultSet result = bind(sql, arguments).executeQuery()) {
             List<T> items = new ArrayList<>();

@@ -121,6 +121,11 @@ public final class Commands {
         return stored;
     }
 
+    /** Removes the commands about a subject. One that still waits is then passed over. */
+    public static void forget(Transaction tx, String subject) {
+        tx.update("DELETE FROM commands WHERE subject = ?", subject);
+    }
+
     public static boolean isKnown(Transaction tx, String key) {
         return tx.exists("SELECT 1 FROM commands WHERE idempotency_key = ?", key);
     }

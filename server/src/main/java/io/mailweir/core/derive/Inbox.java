@@ -48,6 +48,10 @@ public final class Inbox {
         return tx.number("SELECT count(*) AS n FROM inbox");
     }
 
+    public static boolean holdsMoreThan(Transaction tx, int count) {
+        return tx.exists("SELECT 1 FROM inbox LIMIT 1 OFFSET ?", count);
+    }
+
     public static long sizeOf(Transaction tx, Lane lane) {
         return tx.number("SELECT count(*) AS n FROM inbox WHERE lane = ?", lane.number());
     }

@@ -43,6 +43,12 @@ public final class Inputs implements Round.Overlay {
                                 source.key()));
     }
 
+    /** Removes one that nothing reads any more. */
+    public static void forget(Transaction tx, Source source) {
+        tx.update("DELETE FROM inputs WHERE kind = ? AND name = ?", source.kind(), source.key());
+        tx.update("DELETE FROM walks WHERE source = ?", source.toString());
+    }
+
     public static boolean any(Transaction tx, String kind) {
         return tx.exists("SELECT 1 FROM inputs WHERE kind = ? LIMIT 1", kind);
     }

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** What one round has worked out so far. It is all written in one transaction, or not at all. */
@@ -20,6 +21,8 @@ public final class Round {
     private final Transaction snapshot;
     private final Map<Class<?>, Overlay> overlays = new LinkedHashMap<>();
     private final List<NewEvent> events = new ArrayList<>();
+
+    private final List<Consumer<Round>> afterwards = new ArrayList<>();
 
     Round(Transaction snapshot) {
         this.snapshot = snapshot;
@@ -52,8 +55,21 @@ public final class Round {
                 .replaceAll(event -> new NewEvent(event.type(), event.subject(), event.data(), entity));
     }
 
+    /**
+     * Runs a step inside the commit, after all else, in a round of its own whose snapshot may be written to. That is for
+     * removing things, which the rest of this round can then still count on.
+     */
+    public void afterwards(Consumer<Round> step) {
+        afterwards.add(step);
+    }
+
     void write(Transaction tx, Instant now) {
         overlays.values().forEach(overlay -> overlay.write(tx));
         EventLog.append(tx, events, now);
+        for (Consumer<Round> step : afterwards) {
+            var last = new Round(tx);
+            step.accept(last);
+            last.write(tx, now);
+        }
     }
 }

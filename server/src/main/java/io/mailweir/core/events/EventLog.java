@@ -7,6 +7,8 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.regex.Pattern;
+import java.util.stream.Gatherers;
 import org.jspecify.annotations.Nullable;
 
 /** Appends to the log and reads it. */
@@ -14,6 +16,12 @@ public final class EventLog {
     /** An event without its data. */
     public record Head(
             long number, String type, Instant at, @Nullable Long cause) {}
+
+    /** The type of an event whose content was removed. It keeps its place, so that the log has no gaps. */
+    public static final String ERASED = "erased";
+
+    private static final String ERASE = "UPDATE events SET type = '" + ERASED + "', subject = '', data = '{}' WHERE ";
+    private static final int EVENTS_A_SCAN = 20_000;
 
     private final String idPrefix;
     private final Signal grown = new Signal();
@@ -101,5 +109,39 @@ public final class EventLog {
                 "SELECT * FROM events WHERE number = ?",
                 row -> new Event(number, row.text("type"), row.time("happened_at"), row.text("data")),
                 number);
+    }
+
+    /** Erases the events of some types that an entity has caused. */
+    public static void erase(Transaction tx, long cause, String typePrefix) {
+        tx.update(ERASE + "cause = ? AND type LIKE ?", cause, typePrefix + "%");
+    }
+
+    /** Erases the events about a subject, and puts a placeholder where others mention it. */
+    public static void erase(Database database, String subject, Pattern mention, String placeholder) {
+        record Found(long number, String subject, String data) {}
+        long last = database.read(EventLog::lastNumber);
+        for (long first = database.read(tx -> tx.number("SELECT min(number) AS n FROM events"));
+                first > 0 && first <= last;
+                first += EVENTS_A_SCAN) {
+            long from = first;
+            List<Found> found = database.read(tx -> tx.list(
+                    "SELECT number, subject, data FROM events WHERE number >= ? AND number < ? AND (subject = ? OR lower(data) LIKE ?)",
+                    row -> new Found(row.number("number"), row.text("subject"), row.text("data")),
+                    from,
+                    from + EVENTS_A_SCAN,
+                    subject,
+                    Transaction.roughly(subject)));
+            found.stream()
+                    .gather(Gatherers.windowFixed(200))
+                    .forEach(some -> database.write(tx -> some.stream()
+                            .mapToInt(event -> event.subject().equals(subject)
+                                    ? tx.update(ERASE + "number = ?", event.number())
+                                    : tx.update(
+                                            "UPDATE events SET data = ? WHERE number = ? AND type <> ?",
+                                            mention.matcher(event.data()).replaceAll(placeholder),
+                                            event.number(),
+                                            ERASED))
+                            .sum()));
+        }
     }
 }

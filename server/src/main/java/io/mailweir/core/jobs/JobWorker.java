@@ -124,6 +124,14 @@ public final class JobWorker implements AutoCloseable {
     }
 
     private boolean record(Transaction tx, Job job, Outcome outcome, Instant now) {
+        boolean ours = settle(tx, job, outcome, now);
+        if (ours) {
+            Attempts.add(tx, job, outcome, now);
+        }
+        return ours;
+    }
+
+    private boolean settle(Transaction tx, Job job, Outcome outcome, Instant now) {
         return switch (outcome) {
             case Outcome.Done _ -> Claims.complete(tx, job);
             case Outcome.PauseQueue pause -> Claims.pause(tx, job, pause.reason(), now);

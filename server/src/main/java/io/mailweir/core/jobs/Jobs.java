@@ -3,11 +3,14 @@ package io.mailweir.core.jobs;
 import static java.util.Objects.requireNonNullElse;
 
 import io.mailweir.core.Level;
+import io.mailweir.core.db.Database;
 import io.mailweir.core.db.Transaction;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -114,6 +117,10 @@ public final class Jobs {
         return Set.copyOf(tx.listIn("SELECT job_key FROM jobs WHERE job_key IN (?)", row -> row.text("job_key"), keys));
     }
 
+    public static long outstanding(Transaction tx) {
+        return tx.number("SELECT count(*) AS n FROM jobs WHERE state <> 'dead'");
+    }
+
     public static long dead(Transaction tx) {
         return tx.number("SELECT count(*) AS n FROM jobs WHERE state = 'dead'");
     }
@@ -155,5 +162,25 @@ public final class Jobs {
     /** Returns whether the queue was paused. */
     public static boolean resume(Transaction tx, String queue) {
         return tx.update("DELETE FROM paused_queues WHERE queue = ?", queue) > 0;
+    }
+
+    /** Removes the jobs and attempts whose key mentions a text, and the errors that do. */
+    public static void erase(Database database, String text, Pattern mention) {
+        record Found(long id, String key, String words) {}
+        String like = Transaction.roughly(text);
+        Map.of("jobs", "last_error", "job_attempts", "answer")
+                .forEach((table, column) -> database.read(tx -> tx.list(
+                                "SELECT id, job_key, coalesce(%2$s, '') AS words FROM %1$s WHERE job_key LIKE ? OR lower(%2$s) LIKE ?"
+                                        .formatted(table, column),
+                                row -> new Found(row.number("id"), row.text("job_key"), row.text("words")),
+                                like,
+                                like))
+                        .forEach(found -> database.write(
+                                tx -> mention.matcher(found.key()).find()
+                                        ? tx.update("DELETE FROM " + table + " WHERE id = ?", found.id())
+                                        : tx.update(
+                                                "UPDATE " + table + " SET " + column + " = ? WHERE id = ?",
+                                                mention.matcher(found.words()).replaceAll("(erased)"),
+                                                found.id()))));
     }
 }

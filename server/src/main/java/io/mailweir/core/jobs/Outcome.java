@@ -5,7 +5,11 @@ import java.time.Duration;
 /** How an attempt at a job ended. */
 public sealed interface Outcome {
     /** It succeeded. */
-    record Done() implements Outcome {}
+    record Done(String answer) implements Outcome {
+        public Done() {
+            this("");
+        }
+    }
 
     /** It is tried again on the queue's schedule, but no sooner than {@code notBefore} from now. */
     record Failed(String error, Duration notBefore) implements Outcome {

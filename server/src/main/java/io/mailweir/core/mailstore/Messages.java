@@ -158,6 +158,16 @@ public final class Messages {
         return replaced;
     }
 
+    /** Removes a message, and returns one with the same bytes in another mailbox, if there is one. */
+    public static Optional<Long> remove(Transaction tx, StoredMessage message) {
+        byte[] hash = HexFormat.of().parseHex(message.hash());
+        tx.list("DELETE FROM messages WHERE id = ? RETURNING body_id", row -> row.number("body_id"), message.id())
+                .forEach(body -> Bodies.abandonIfUnused(tx, body, hash));
+        tx.update("DELETE FROM deliveries WHERE message_id = ?", message.id());
+        tx.update("DELETE FROM message_folders WHERE message_id = ?", message.id());
+        return tx.first("SELECT id FROM messages WHERE hash = ? LIMIT 1", row -> row.number("id"), hash);
+    }
+
     public static void addToFolder(Transaction tx, long messageId, String folder) {
         tx.update(
                 "INSERT INTO message_folders (folder, message_id) VALUES (?, ?) ON CONFLICT DO NOTHING",

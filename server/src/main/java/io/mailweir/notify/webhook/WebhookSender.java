@@ -27,7 +27,7 @@ public record WebhookSender(HttpTarget target, WebhookSecrets secrets, Clock clo
         if (answer.status() == 410) {
             return new Outcome.PauseQueue("the subscriber answered 410 Gone");
         }
-        return answer.isSuccess() ? new Outcome.Done() : answer.failure();
+        return answer.outcome();
     }
 
     @Override

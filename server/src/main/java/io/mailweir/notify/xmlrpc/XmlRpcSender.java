@@ -44,7 +44,7 @@ public record XmlRpcSender(HttpTarget target, String method) implements Sender {
                         + element("methodCall", element("methodName", text(method)) + element("params", parameters)),
                 "content-type",
                 "text/xml; charset=utf-8");
-        return answer.isSuccess() ? outcome(answer.body()) : answer.failure();
+        return answer.isSuccess() ? outcome(answer.body()) : answer.outcome();
     }
 
     /** XML-RPC has no null, so such members are left out, and no number beyond 32 bits, so those go as text. */

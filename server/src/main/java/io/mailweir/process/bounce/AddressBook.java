@@ -1,7 +1,6 @@
 package io.mailweir.process.bounce;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import io.mailweir.core.Json;
 import io.mailweir.core.db.Database;
@@ -16,18 +15,21 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.time.Clock;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Gatherers;
 import java.util.stream.Stream;
-import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Answers questions about addresses, in the JSON of the API. */
 public final class AddressBook {
     private static final int HISTORY_ENTRIES = 200;
+
+    /** The scores in a history rest on this many bounces. */
+    private static final int ENTRIES_FOLDED = 5_000;
+
     private static final int ADDRESSES_A_READ = 500;
     private static final int READS_AT_ONCE = 3;
     private static final int MAX_RAW_BYTES = 1 << 20;
@@ -64,32 +66,32 @@ public final class AddressBook {
 
     /** The item with the address's latest bounces, disablings and resets, newest first. */
     public ObjectNode withHistory(Address address, boolean includeRaw) {
-        record Entry(Instant at, ObjectNode view) {}
+        return withHistory(address, includeRaw, ENTRIES_FOLDED, HISTORY_ENTRIES);
+    }
+
+    public ObjectNode withWholeHistory(Address address) {
+        return withHistory(address, true, Integer.MAX_VALUE, Integer.MAX_VALUE);
+    }
+
+    private ObjectNode withHistory(Address address, boolean includeRaw, int read, int shown) {
         record Snapshot(Standing standing, List<Bounce> bounces, List<Decision> decisions) {}
         Snapshot found = database.read(tx -> new Snapshot(
                 AddressTable.find(tx, address),
-                BounceTable.latest(tx, address, HISTORY_ENTRIES),
-                AddressTable.latestDecisions(tx, address, HISTORY_ENTRIES)));
-        ObjectNode item = item(found.standing(), includeRaw);
-        ArrayNode history = item.putArray("history");
-        Stream.concat(
-                        found.decisions().stream()
-                                .map(decision -> new Entry(
-                                        decision.at(),
-                                        Json.object()
-                                                .put("type", decision.type().id())
-                                                .putPOJO("reason", decision.reason())
-                                                .put("note", decision.note()))),
-                        found.bounces().stream()
-                                .map(bounce -> new Entry(
-                                        bounce.receivedAt(),
-                                        Json.object()
-                                                .put("type", "bounce")
-                                                .setAll(Json.object(BounceView.of(bounce))))))
-                .sorted(Comparator.comparing(Entry::at).reversed())
-                .limit(HISTORY_ENTRIES)
-                .forEach(entry -> history.add(entry.view().put("at", entry.at().toString())));
+                BounceTable.latest(tx, address, read),
+                AddressTable.latestDecisions(tx, address, read)));
+        ObjectNode item = item(found.standing(), includeRaw).put("threshold", rules.threshold());
+        item.putArray("history")
+                .addAll(History.of(found.bounces(), found.decisions(), rules).stream()
+                        .limit(shown)
+                        .toList());
         return item;
+    }
+
+    /** The ids of the mail that has brought an address's bounces. */
+    public static List<Long> mailAbout(Transaction tx, Address address) {
+        return BounceTable.latest(tx, address, Integer.MAX_VALUE).stream()
+                .flatMap(bounce -> Stream.ofNullable(bounce.messageId()))
+                .toList();
     }
 
     /** Whether a mail is the last bounce of a disabled address. */
@@ -111,19 +113,20 @@ public final class AddressBook {
     }
 
     private void addRaw(ObjectNode view, Bounce bounce) {
-        Long messageId = bounce.messageId();
-        if (messageId == null) {
-            long id = requireNonNull(bounce.commandId());
-            String text = database.read(tx -> Commands.find(tx, SmtpFailure.COMMAND, id))
-                    .orElseThrow()
-                    .payload()
-                    .text();
-            view.put("raw", text).put("raw_truncated", false);
+        Long id = bounce.commandId();
+        if (id != null) {
+            view.put(
+                            "raw",
+                            database.read(tx -> Commands.find(tx, SmtpFailure.COMMAND, id))
+                                    .map(report -> report.payload().text())
+                                    .orElse(null))
+                    .put("raw_truncated", false);
             return;
         }
-        StoredMessage message =
-                database.read(tx -> Messages.find(tx, messageId)).orElseThrow();
-        if (!message.isWhole()) {
+        StoredMessage message = Optional.ofNullable(bounce.messageId())
+                .flatMap(mail -> database.read(tx -> Messages.find(tx, mail)))
+                .orElse(null);
+        if (message == null || !message.isWhole()) {
             view.putNull("raw").put("raw_truncated", false);
             return;
         }

@@ -1,10 +1,12 @@
 package io.mailweir.process.bounce;
 
+import io.mailweir.core.db.Cursors;
 import io.mailweir.core.db.Row;
 import io.mailweir.core.db.Transaction;
 import io.mailweir.process.Address;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -18,14 +20,20 @@ final class AddressTable {
             FROM addresses a LEFT JOIN bounces b ON b.address = a.address AND b.source = a.last_bounce
             """;
 
+    private static final String REVISION_FLOOR = "erased revision";
+
     private AddressTable() {}
 
     /** The standings of those addresses that are known. */
     static List<Standing> findAll(Transaction tx, List<Address> addresses) {
-        return tx.listIn(
+        List<Standing> found = new ArrayList<>(tx.listIn(
                 SELECT + "WHERE a.address IN (?)",
                 AddressTable::standing,
-                addresses.stream().map(Address::text).sorted().toList());
+                addresses.stream().map(Address::text).sorted().toList()));
+        if (found.size() < addresses.size()) {
+            found.addAll(Suppressions.among(tx, addresses));
+        }
+        return found;
     }
 
     static Standing find(Transaction tx, Address address) {
@@ -34,9 +42,12 @@ final class AddressTable {
 
     static Optional<DisabledReason> reason(Transaction tx, Address address) {
         return tx.first(
-                "SELECT disabled_reason FROM addresses WHERE address = ? AND disabled_at IS NOT NULL",
-                row -> row.term("disabled_reason", DisabledReason.class),
-                address.text());
+                        "SELECT disabled_reason FROM addresses WHERE address = ? AND disabled_at IS NOT NULL",
+                        row -> row.term("disabled_reason", DisabledReason.class),
+                        address.text())
+                .or(() -> Suppressions.among(tx, List.of(address)).stream()
+                        .findAny()
+                        .map(Standing::reason));
     }
 
     static List<Standing> disabled(Transaction tx, String after, int limit) {
@@ -102,7 +113,23 @@ final class AddressTable {
                 """, source);
     }
 
+    static void remove(Transaction tx, Address address, long revision) {
+        tx.update("DELETE FROM addresses WHERE address = ?", address.text());
+        tx.update("DELETE FROM address_decisions WHERE address = ?", address.text());
+        long floor = revisionFloor(tx);
+        Cursors.advance(tx, REVISION_FLOOR, floor, Math.max(floor, revision));
+    }
+
+    /** The highest revision that an erased address had. */
+    static long revisionFloor(Transaction tx) {
+        return Cursors.position(tx, REVISION_FLOOR);
+    }
+
     static void save(Transaction tx, Collection<Standing> standings) {
+        if (standings.isEmpty()) {
+            return;
+        }
+        Suppressions.remove(tx, standings.stream().map(Standing::address).toList());
         tx.updateEach("""
                 INSERT INTO addresses (address, score, rose_at, reset_at, disabled_at, disabled_reason, disabled_note, probes,
                                        probed_at, waiting_since, last_bounce, revision)

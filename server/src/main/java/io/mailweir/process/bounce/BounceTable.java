@@ -12,7 +12,9 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The SQL of bounces. */
@@ -71,6 +73,26 @@ final class BounceTable {
                 """, row -> row.flag("held"), since, limit);
     }
 
+    /** Those after one, by their time, address and source, all falling. */
+    static List<Bounce> failures(
+            Transaction tx,
+            @Nullable Reason reason,
+            @Nullable String domain,
+            Instant since,
+            Instant at,
+            String address,
+            String source,
+            int limit) {
+        return tx.list(
+                "SELECT * FROM bounces WHERE kind = 'bounce' AND NOT held AND received_at >= ? AND (received_at, address, source) < (?, ?, ?)"
+                        + (reason == null ? "" : " AND reason = ?") + (domain == null ? "" : " AND domain = ?")
+                        + " ORDER BY received_at DESC, address DESC, source DESC LIMIT " + limit,
+                BounceTable::bounce,
+                Stream.of(since, at, address, source, reason, domain)
+                        .filter(Objects::nonNull)
+                        .toArray());
+    }
+
     static long countHeld(Transaction tx) {
         return tx.number("SELECT count(*) AS n FROM bounces WHERE held");
     }
@@ -112,8 +134,8 @@ final class BounceTable {
     static void add(Transaction tx, Collection<Bounce> bounces) {
         tx.updateEach("""
                 INSERT INTO bounces (address, source, received_at, message_id, command_id, kind, scoring, announced, evidence,
-                                     held, probe, context, final_address, status, smtp_code, reason, diagnostic, rule)
-                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+                                     held, probe, context, final_address, status, smtp_code, reason, diagnostic, rule, domain)
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
                 """, bounces, BounceTable::row);
     }
 
@@ -138,6 +160,7 @@ final class BounceTable {
                 details.smtpCode(),
                 details.reason(),
                 details.diagnostic(),
-                details.rule());
+                details.rule(),
+                bounce.address().domain());
     }
 }

@@ -12,7 +12,14 @@ public enum DisabledReason implements Term {
     /** An operator has said so. */
     MANUAL,
     /** The person has objected to our mail. */
-    COMPLAINT;
+    COMPLAINT,
+    /** The person was erased, and only a keyed hash is kept. */
+    ERASED;
+
+    /** Whether it is the person's own wish, which only force lifts. */
+    public boolean isTheirWish() {
+        return this == COMPLAINT || this == ERASED;
+    }
 
     /** Whether it changes an address that is disabled for another reason, or for none. */
     public boolean replaces(@Nullable DisabledReason other) {

@@ -1,8 +1,10 @@
 package io.mailweir.process.bounce;
 
+import io.mailweir.api.Kind;
 import io.mailweir.core.db.Transaction;
 import io.mailweir.core.derive.Round;
 import io.mailweir.process.Address;
+import io.mailweir.process.tally.Tallies;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -27,17 +29,25 @@ final class Ledger implements Round.Overlay {
     private final Map<Key, Bounce> removed = new HashMap<>();
     private final List<Decision> decisions = new ArrayList<>();
 
-    private Ledger(Transaction snapshot) {
+    private final Tallies tallies;
+
+    private Ledger(Transaction snapshot, Tallies tallies) {
+        this.tallies = tallies;
         this.snapshot = snapshot;
     }
 
     static Ledger of(Round round) {
-        return round.overlay(Ledger.class, () -> new Ledger(round.snapshot()));
+        Tallies tallies = Tallies.of(round);
+        return round.overlay(Ledger.class, () -> new Ledger(round.snapshot(), tallies));
     }
 
     Standing standing(Address address) {
         Standing standing = changed.get(address);
-        return standing != null ? standing : AddressTable.find(snapshot, address);
+        return standing != null
+                ? standing
+                : AddressTable.findAll(snapshot, List.of(address)).stream()
+                        .findFirst()
+                        .orElseGet(() -> Standing.unknown(address, AddressTable.revisionFloor(snapshot)));
     }
 
     void put(Standing standing) {
@@ -59,11 +69,35 @@ final class Ledger implements Round.Overlay {
 
     void add(Bounce bounce) {
         added.put(Key.of(bounce), bounce);
+        count(bounce, 1);
     }
 
     void remove(Bounce bounce) {
         added.remove(Key.of(bounce));
         removed.put(Key.of(bounce), bounce);
+        count(bounce, -1);
+    }
+
+    void replace(Bounce before, Bounce after) {
+        remove(before);
+        add(after);
+    }
+
+    private void count(Bounce bounce, int change) {
+        if (bounce.kind() == Kind.BOUNCE && !bounce.proof().held()) {
+            tallies.add(
+                    Tallies.Series.REASON,
+                    bounce.receivedAt(),
+                    bounce.details().reason().id(),
+                    0,
+                    change);
+            tallies.add(
+                    Tallies.Series.DOMAIN,
+                    bounce.receivedAt(),
+                    bounce.details().blame().id() + " " + bounce.address().domain(),
+                    0,
+                    change);
+        }
     }
 
     private boolean stands(Bounce stored) {

@@ -12,9 +12,9 @@ public record Reset(String address, boolean force) {
     public static final Commands.Type<Reset> COMMAND = new Commands.Type<>("reset", Reset.class);
 
     public static final String NEEDS_FORCE =
-            "this person has complained of your mail; if they have asked for it again, reset with force";
+            "this person has complained or was erased; if they have asked for mail again, reset with force";
 
     public boolean lifts(@Nullable DisabledReason reason) {
-        return force || reason != DisabledReason.COMPLAINT;
+        return force || reason == null || !reason.isTheirWish();
     }
 }

@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Applies bounces and complaints to addresses, within a round. */
@@ -59,6 +60,19 @@ public final class Scoring {
         after.forEach(bounce -> record(round, bounce, origin));
     }
 
+    /** Takes back the bounces of a mail that was deleted. A disabling stays. Erasing one person changes no other's score. */
+    public void withdraw(Round round, String hash, @Nullable Address erasing) {
+        Ledger ledger = Ledger.of(round);
+        for (Bounce bounce : ledger.from(hash)) {
+            if (erasing != null && !bounce.proof().held()) {
+                Forgetting.detach(ledger, bounce, erasing);
+            } else {
+                ledger.remove(bounce);
+                refold(ledger, bounce.address());
+            }
+        }
+    }
+
     /** Only a live bounce is announced, once and again when it is no longer held. Only then can it disable. */
     private void record(Round round, Bounce found, Origin origin) {
         if (DisabledList.isOwnRefusal(found.details())) {
@@ -94,8 +108,7 @@ public final class Scoring {
                 .filter(bounce -> bounce.proof().held())
                 .ifPresent(held -> {
                     Bounce bounce = held.with(true, held.proof().released());
-                    ledger.remove(held);
-                    ledger.add(bounce);
+                    ledger.replace(held, bounce);
                     Fold fold = refold(ledger, address);
                     ledger.add(Decision.of(
                             ledger.standing(address),

@@ -19,7 +19,11 @@ record Standing(
         @Nullable Bounce lastBounce,
         long revision) {
     static Standing unknown(Address address) {
-        return new Standing(address, BounceScore.ZERO, null, null, null, null, 0);
+        return unknown(address, 0);
+    }
+
+    static Standing unknown(Address address, long revision) {
+        return new Standing(address, BounceScore.ZERO, null, null, null, null, revision);
     }
 
     /** Null while it is enabled. */

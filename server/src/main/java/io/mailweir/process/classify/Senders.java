@@ -54,6 +54,11 @@ public final class Senders {
         return new View(address.text(), marks(Round.forReading(tx), address), isBanned(Round.forReading(tx), address));
     }
 
+    public static void forget(Transaction tx, Address address) {
+        Inputs.forget(tx, source(address));
+        Inputs.forget(tx, new Source(BAN, address.text()));
+    }
+
     /** Those that were ever marked, in alphabetical order. */
     public static List<View> list(Transaction tx, String after, int limit) {
         return Inputs.list(tx, source(new Address(after)), SenderMarks.class, limit).stream()

@@ -60,9 +60,9 @@ final class Graph {
         changed.put(root, summary(root).recounted(before, after));
     }
 
-    /** Keeps a label that is no longer needed as a name for the conversation of the mail that it was taken from. */
-    void keepLabel(long label) {
-        long root = rootOfMail(label);
+    /** Keeps a label that is no longer needed as a name for the conversation of a mail. */
+    void keepLabel(long label, long mail) {
+        long root = rootOfMail(mail);
         if (root(label) != root) {
             alias(label, root);
         }

@@ -6,8 +6,11 @@ import io.mailweir.core.db.Transaction;
 import io.mailweir.core.derive.Round;
 import io.mailweir.core.events.NewEvent;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -26,6 +29,8 @@ public final class Threading implements Round.Overlay {
 
     /** Mail whose header now reads differently, as it was before. */
     private final List<Member> outdated = new ArrayList<>();
+
+    private final Set<Long> removed = new HashSet<>();
 
     /** @param storedMember is asked only once the overlays that were made before this one are written */
     public Threading(Round round, BiFunction<Transaction, Long, Member> storedMember) {
@@ -53,6 +58,11 @@ public final class Threading implements Round.Overlay {
         }
     }
 
+    public void remove(Member mail) {
+        outdated.add(mail);
+        removed.add(mail.id());
+    }
+
     public long conversationOf(long messageId) {
         return graph.ofMail(messageId).id();
     }
@@ -67,31 +77,38 @@ public final class Threading implements Round.Overlay {
 
     /** A sum cannot forget a link or a participant, so those conversations are taken apart and their mail added anew. */
     private void rebuild(Transaction tx) {
-        Set<Long> labels = new HashSet<>();
+        // Each label, with a mail that it can stay a name for if its own is gone.
+        Map<Long, Optional<Long>> labels = new HashMap<>();
         Set<Long> links = new HashSet<>();
         SortedMap<Long, Member> members = new TreeMap<>();
         for (Member mail : outdated) {
             links.addAll(mail.links());
-            if (!members.containsKey(mail.id())) {
-                long label = tx.number("SELECT label AS n FROM conversation_members WHERE message_id = ?", mail.id());
-                labels.addAll(Conversations.labels(tx, label));
-                tx.list(Conversations.MEMBERS, row -> row.number("message_id"), label)
-                        .forEach(id -> members.put(id, storedMember.apply(tx, id)));
+            long label = tx.number("SELECT label AS n FROM conversation_members WHERE message_id = ?", mail.id());
+            if (!labels.containsKey(label)) {
+                List<Long> left = tx.list(Conversations.MEMBERS, row -> row.number("message_id"), label).stream()
+                        .filter(id -> !removed.contains(id))
+                        .sorted()
+                        .toList();
+                Conversations.labels(tx, label)
+                        .forEach(each -> labels.put(each, left.stream().findFirst()));
+                left.forEach(id -> members.put(id, storedMember.apply(tx, id)));
             }
         }
         members.values().forEach(mail -> links.addAll(mail.links()));
         // A link that is new to a mail may be another conversation's, which is then merged with.
         links.removeIf(link -> tx.first(
                         "SELECT label FROM conversation_links WHERE link = ?", row -> row.number("label"), link)
-                .filter(labels::contains)
+                .filter(labels::containsKey)
                 .isEmpty());
         tx.updateEach("DELETE FROM conversation_links WHERE link = ?", links, link -> Transaction.values(link));
         for (String table : List.of("conversation_members", "conversation_aliases", "conversations")) {
-            tx.updateEach("DELETE FROM " + table + " WHERE label = ?", labels, label -> Transaction.values(label));
+            tx.updateEach(
+                    "DELETE FROM " + table + " WHERE label = ?", labels.keySet(), label -> Transaction.values(label));
         }
         var fresh = new Graph(tx);
         members.values().forEach(fresh::add);
-        labels.forEach(fresh::keepLabel);
+        labels.forEach((label, first) ->
+                first.ifPresent(mail -> fresh.keepLabel(label, members.containsKey(label) ? label : mail)));
         fresh.write(tx);
     }
 }

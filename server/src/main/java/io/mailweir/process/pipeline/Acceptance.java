@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -32,6 +33,7 @@ public final class Acceptance {
     private final Supplier<PrioritySettings> priorities;
     private final long maxMessageBytes;
     private final Clock clock;
+    private final LongAdder deferred = new LongAdder();
 
     public Acceptance(
             Database database,
@@ -52,6 +54,11 @@ public final class Acceptance {
 
     public Mailboxes mailboxes() {
         return mailboxes;
+    }
+
+    /** Counts the mail whose sender was told to try later. */
+    public LongAdder deferred() {
+        return deferred;
     }
 
     public long maxMessageBytes() {

@@ -120,7 +120,8 @@ public final class Arrival implements AutoCloseable {
         }
     }
 
-    private static NotStored notStored(Failure failure) {
+    private NotStored notStored(Failure failure) {
+        acceptance.deferred().increment();
         LOG.error("a sender was told to try later: {}", failure.getMessage());
         return new NotStored(failure instanceof StoreException store && store.reason() == StoreException.Cause.FULL);
     }

@@ -5,6 +5,7 @@ import io.mailweir.core.db.Transaction;
 import io.mailweir.core.events.EventLog;
 import io.mailweir.core.jobs.Job;
 import io.mailweir.core.jobs.Jobs;
+import io.mailweir.core.mailstore.Messages;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -40,7 +41,7 @@ public record Callbacks(List<String> queues) {
     }
 
     private Set<Long> waiting(Transaction tx, List<Long> messageIds, Predicate<Job> counts) {
-        Set<Long> waiting = new HashSet<>(messageIds);
+        Set<Long> waiting = new HashSet<>(Messages.byId(tx, messageIds).keySet());
         FactTable.processed(tx, messageIds).forEach(waiting::remove);
         waiting.addAll(EventLog.causesAfter(tx, handedOut(tx), messageIds));
         Jobs.causedBy(tx, messageIds).stream()

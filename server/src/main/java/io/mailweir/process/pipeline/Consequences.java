@@ -4,23 +4,31 @@ import static java.util.Objects.requireNonNull;
 
 import io.mailweir.api.Verdict;
 import io.mailweir.core.Json;
+import io.mailweir.core.db.Transaction;
+import io.mailweir.core.derive.Commands;
 import io.mailweir.core.derive.Dependencies;
 import io.mailweir.core.derive.Origin;
 import io.mailweir.core.derive.Round;
+import io.mailweir.core.events.EventLog;
 import io.mailweir.core.events.NewEvent;
 import io.mailweir.core.mailstore.Bodies;
 import io.mailweir.core.mailstore.Delivery;
 import io.mailweir.core.mailstore.Messages;
 import io.mailweir.core.mailstore.StoredMessage;
+import io.mailweir.core.search.SearchIndex;
+import io.mailweir.process.Address;
+import io.mailweir.process.bounce.Forgetting;
 import io.mailweir.process.bounce.ReceivedNotice;
 import io.mailweir.process.bounce.Scoring;
 import io.mailweir.process.classify.Extensions;
 import io.mailweir.process.classify.Subject;
 import io.mailweir.process.conversation.Threading;
 import io.mailweir.process.returnpath.Tie;
+import io.mailweir.process.tally.Tallies;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Carries a change of one message to all that rests on it: its readers, its conversation, its bounces and the events. */
 public final class Consequences {
@@ -53,6 +61,7 @@ public final class Consequences {
                 emit(round, announces ? MESSAGE_RECEIVED : MESSAGE_CHANGED, after, mail.deliveries());
             }
         }
+        FactTable.of(round).index(before.message().id());
         Tie.of(round.snapshot(), mail.deliveries(), facts.heading(), facts.verdict())
                 .ifPresent(tie -> tie.keep(round));
         score(round, before, facts, origin);
@@ -75,7 +84,29 @@ public final class Consequences {
         }
     }
 
+    /** Runs inside the commit. */
+    void deleted(Round round, MessageState state, @Nullable Address erasing) {
+        Transaction tx = round.snapshot();
+        StoredMessage message = state.message();
+        if (state.facts() != null) {
+            propagate(round, state, new MessageState(message, state.flags(), null, false, 0), Origin.LIVE);
+            threading(round).remove(state.asMember());
+        }
+        FactTable.remove(tx, message.id());
+        SearchIndex.forget(tx, message.id());
+        EventLog.erase(tx, message.id(), "message.");
+        Commands.forget(tx, String.valueOf(message.id()));
+        Messages.remove(tx, message)
+                .ifPresentOrElse(
+                        heir -> Forgetting.moveBounces(round, message.hash(), heir),
+                        () -> scoring.withdraw(round, message.hash(), erasing));
+    }
+
     void flagged(Round round, Flags.Change change) {
+        if (Messages.find(round.snapshot(), change.message()).isEmpty()) {
+            return;
+        }
+
         MessageState before = FactTable.of(round).get(change.message());
         Flags flags = before.flags().after(change);
         var after =
@@ -103,6 +134,18 @@ public final class Consequences {
 
     private void store(Round round, MessageState before, MessageState after, Origin origin) {
         FactTable.of(round).put(after);
+        propagate(round, before, after, origin);
+        if (before.facts() == null) {
+            threading(round).add(after.asMember());
+        } else {
+            threading(round).update(before.asMember(), after.asMember());
+        }
+    }
+
+    /** To the daily counts, and to the mail that reads this one's facts. */
+    private void propagate(Round round, MessageState before, MessageState after, Origin origin) {
+        count(round, before, -1);
+        count(round, after, 1);
         Dependencies dependencies = Dependencies.of(round);
         dependencies.record(after.message().id(), before.bundle(), after.bundle());
         boolean renamed = !Objects.equals(before.messageId(), after.messageId());
@@ -115,10 +158,17 @@ public final class Consequences {
                                 Subject.factOf(after.message().mailbox(), id, fact), origin));
             }
         }
-        if (before.facts() == null) {
-            threading(round).add(after.asMember());
-        } else {
-            threading(round).update(before.asMember(), after.asMember());
+    }
+
+    private static void count(Round round, MessageState state, int change) {
+        if (state.facts() != null) {
+            Tallies.of(round)
+                    .add(
+                            Tallies.Series.KIND,
+                            state.message().receivedAt(),
+                            state.facts().verdict().kind().id(),
+                            state.message().id(),
+                            change);
         }
     }
 

@@ -72,12 +72,13 @@ public final class EventReader {
     }
 
     /** A {@code message.received} that is not in the log, with the message as it is now. */
-    public ObjectNode replay(long messageId, long job, Instant at) {
-        return Json.object()
-                .put("id", log.replayId(job))
-                .put("replay", true)
-                .put("type", Consequences.MESSAGE_RECEIVED)
-                .put("timestamp", at.toString())
-                .set("data", messages.show(messageId, MAX_TEXT_CHARS).orElseThrow());
+    public Optional<ObjectNode> replay(long messageId, long job, Instant at) {
+        return messages.show(messageId, MAX_TEXT_CHARS)
+                .map(message -> Json.object()
+                        .put("id", log.replayId(job))
+                        .put("replay", true)
+                        .put("type", Consequences.MESSAGE_RECEIVED)
+                        .put("timestamp", at.toString())
+                        .set("data", message));
     }
 }

@@ -9,12 +9,15 @@ import io.mailweir.core.db.Transaction;
 import io.mailweir.core.derive.Bundle;
 import io.mailweir.core.derive.Round;
 import io.mailweir.core.mailstore.StoredMessage;
+import io.mailweir.core.search.SearchIndex;
 import io.mailweir.process.Address;
 import io.mailweir.process.conversation.Link;
 import java.sql.SQLException;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -30,6 +33,8 @@ final class FactTable implements Round.Overlay {
     private final Map<Long, MessageState> known = new HashMap<>();
     private final SortedMap<Long, MessageState> changed = new TreeMap<>();
     private final Map<Long, Flags> flagged = new HashMap<>();
+
+    private final Set<Long> toIndex = new HashSet<>();
 
     private FactTable(Transaction snapshot) {
         this.snapshot = snapshot;
@@ -59,6 +64,15 @@ final class FactTable implements Round.Overlay {
         }
     }
 
+    void index(long id) {
+        toIndex.add(id);
+    }
+
+    static void remove(Transaction tx, long id) {
+        tx.update("DELETE FROM message_facts WHERE message_id = ?", id);
+        tx.update("DELETE FROM message_flags WHERE message_id = ?", id);
+    }
+
     /** The facts of the first mail in a mailbox that has a Message-ID. */
     Bundle bundleOf(String mailbox, String messageId) {
         List<Long> stored = snapshot.list(
@@ -77,6 +91,7 @@ final class FactTable implements Round.Overlay {
 
     @Override
     public void write(Transaction tx) {
+        SearchIndex.request(tx, toIndex);
         flagged.forEach((id, flags) -> flags.save(tx, id));
         tx.updateEach("""
                 INSERT INTO message_facts (message_id, kind, audience, sender, link, announced, revision, bundle)

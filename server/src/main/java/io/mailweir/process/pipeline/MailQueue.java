@@ -15,6 +15,7 @@ import io.mailweir.core.mailstore.Messages;
 import io.mailweir.core.mailstore.Priority;
 import io.mailweir.core.mailstore.StoredMessage;
 import io.mailweir.process.priority.PrioritySettings;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -23,6 +24,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.BinaryOperator;
 import java.util.stream.Gatherers;
 import java.util.stream.Stream;
 
@@ -75,6 +77,15 @@ public final class MailQueue {
                 .toList();
     }
 
+    /** How long the live mail that is next in line has waited to be processed, at the level where that is longest. */
+    public static Duration age(Transaction tx, Instant now) {
+        return Stream.of(Level.values())
+                .flatMap(level -> Inbox.first(tx, Lane.of(level), 1).stream())
+                .flatMap(work -> Messages.find(tx, work.ref()).stream())
+                .map(message -> Duration.between(message.storedAt(), now))
+                .reduce(Duration.ZERO, BinaryOperator.maxBy(Comparator.naturalOrder()));
+    }
+
     /** The most urgent mail. */
     public List<Waiting> next(Transaction tx, int limit) {
         List<Map.Entry<Long, String>> places = new ArrayList<>();
@@ -88,6 +99,7 @@ public final class MailQueue {
         Map<Long, StoredMessage> messages =
                 Messages.byId(tx, places.stream().map(Map.Entry::getKey).toList());
         return places.stream()
+                .filter(place -> messages.containsKey(place.getKey()))
                 .map(place -> Map.entry(requireNonNull(messages.get(place.getKey())), place.getValue()))
                 .sorted(Comparator.comparing(
                         place -> place.getKey().priority(),

@@ -48,6 +48,12 @@ public final class Mailboxes {
                 || find(address).isPresent();
     }
 
+    /** Whether the configuration has this very address, and not just a pattern that it fits. */
+    public boolean isNamed(Address address) {
+        return returnAddresses.contains(address)
+                || mailboxes.stream().anyMatch(mailbox -> mailbox.addresses().contains(address));
+    }
+
     /** Whether an address is one of a mailbox's, also where an earlier mailbox takes its mail. */
     public boolean has(String name, Address address) {
         return mailboxes.stream()

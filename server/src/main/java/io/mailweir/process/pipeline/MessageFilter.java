@@ -2,6 +2,7 @@ package io.mailweir.process.pipeline;
 
 import io.mailweir.api.Audience;
 import io.mailweir.api.Kind;
+import io.mailweir.core.search.Search;
 import io.mailweir.process.Address;
 import org.jspecify.annotations.Nullable;
 
@@ -11,4 +12,5 @@ public record MessageFilter(
         @Nullable Kind kind,
         @Nullable Audience audience,
         @Nullable Address sender,
-        @Nullable Long conversation) {}
+        @Nullable Long conversation,
+        Search search) {}

@@ -1,5 +1,6 @@
 package io.mailweir.process.pipeline;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
 import io.mailweir.api.Fact;
@@ -19,6 +20,9 @@ import io.mailweir.process.classify.Senders;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -99,6 +103,24 @@ public final class MessageReader implements AutoCloseable {
             throw new Bodies.Missing(message);
         }
         return bodies.open(message);
+    }
+
+    /** The header's bytes, which outlive retention. */
+    public byte[] header(StoredMessage message) throws IOException {
+        return message.isWhole()
+                ? MailReader.headerOf(bodies.open(message))
+                : Stub.read(bodies.open(message)).header().getBytes(ISO_8859_1);
+    }
+
+    /** Reads a mail that is not stored. */
+    public Trial trial(Path file) {
+        return parsingLarge.call(() -> {
+            try (InputStream raw = Files.newInputStream(file)) {
+                return Trial.of(MailReader.read(raw));
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        });
     }
 
     public void copyAttachment(StoredMessage message, int index, OutputStream target) throws IOException {

@@ -9,7 +9,6 @@ import io.mailweir.core.mailstore.Delivery;
 import io.mailweir.core.mailstore.Trace;
 import io.mailweir.process.bounce.RecipientView;
 import io.mailweir.process.returnpath.Outgoing;
-import io.mailweir.process.returnpath.Tie;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -38,9 +37,7 @@ record MessageView(
                 .map(Delivery::recipient)
                 .filter(recipient -> !recipient.isEmpty())
                 .toList();
-        Outgoing answered = Tie.of(tx, deliveries, facts.heading(), facts.verdict())
-                .map(Tie::mail)
-                .orElse(null);
+        Outgoing answered = Correspondences.answered(tx, deliveries, facts);
         return new MessageView(
                 MessageSummary.of(state, conversation),
                 new EnvelopeView(first.sender(), to, first.trace()),

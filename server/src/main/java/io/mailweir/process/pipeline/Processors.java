@@ -12,6 +12,7 @@ import io.mailweir.core.derive.Source;
 import io.mailweir.core.derive.Walks;
 import io.mailweir.core.derive.Work;
 import io.mailweir.core.mailstore.Bodies;
+import io.mailweir.process.Address;
 import io.mailweir.process.bounce.Scoring;
 import io.mailweir.process.classify.Extensions;
 import io.mailweir.process.classify.Senders;
@@ -41,6 +42,14 @@ public final class Processors {
                 Flags.Change.COMMAND,
                 (round, command) -> round.causedBy(
                         command.payload().message(), () -> consequences.flagged(round, command.payload()))));
+        all.add(Commands.processor(
+                Deletion.COMMAND,
+                (round, command) -> round.afterwards(last -> {
+                    String erasing = command.payload().erasing();
+                    FactTable.findAll(last.snapshot(), command.payload().messages())
+                            .forEach(state ->
+                                    consequences.deleted(last, state, erasing == null ? null : Address.of(erasing)));
+                })));
         return all;
     }
 

@@ -11,6 +11,7 @@ import io.mailweir.core.mailstore.Delivery;
 import io.mailweir.core.mailstore.Draft;
 import io.mailweir.core.mailstore.Messages;
 import io.mailweir.core.mailstore.StoredMessage;
+import io.mailweir.core.search.SearchIndex;
 import io.mailweir.parser.MailReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -66,7 +67,13 @@ public final class Stubs {
         byte[] json = Json.MAPPER.writeValueAsBytes(kept == StoredMessage.Kept.TEXT ? stub : stub.withoutText());
         try (Draft draft = bodies.draft()) {
             draft.write(json, 0, json.length);
-            return database.write(tx -> Messages.replaceBody(tx, message, draft, kept));
+            return database.write(tx -> {
+                if (kept == StoredMessage.Kept.HEADER) {
+                    SearchIndex.forget(tx, message.id());
+                    SearchIndex.request(tx, List.of(message.id()));
+                }
+                return Messages.replaceBody(tx, message, draft, kept);
+            });
         }
     }
 

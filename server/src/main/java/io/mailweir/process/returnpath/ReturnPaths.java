@@ -1,14 +1,20 @@
 package io.mailweir.process.returnpath;
 
 import io.mailweir.core.db.Database;
+import io.mailweir.core.db.Row;
 import io.mailweir.core.db.Transaction;
 import io.mailweir.process.Address;
+import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.stream.Gatherers;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +36,7 @@ public final class ReturnPaths {
     private static final Duration KEPT_AFTER_EXPIRY = Duration.ofDays(30);
 
     private static final int ROWS_A_COMMIT = 1_000;
+    private static final int ROWS_A_SCAN = 50_000;
 
     private final ReturnPathSettings settings;
     private final Database database;
@@ -105,14 +112,51 @@ public final class ReturnPaths {
     }
 
     static Optional<Outgoing> find(Transaction tx, Tag tag) {
-        return tx.first(
-                "SELECT * FROM return_paths WHERE serial = ?",
-                row -> new Outgoing(
-                        new Address(row.text("recipient")),
-                        row.textOrNull("context"),
-                        row.flag("probe"),
-                        row.time("issued_at")),
-                tag.serial());
+        return tx.first("SELECT * FROM return_paths WHERE serial = ?", ReturnPaths::outgoing, tag.serial());
+    }
+
+    private static Outgoing outgoing(Row row) throws SQLException {
+        return new Outgoing(
+                new Address(row.text("recipient")),
+                row.textOrNull("context"),
+                row.flag("probe"),
+                row.time("issued_at"));
+    }
+
+    /** By their serials in hex. An index by recipient would slow every mailing, so this reads the table in pages. */
+    public static SortedMap<String, Outgoing> issuedFor(Database database, Address recipient) {
+        SortedMap<String, Outgoing> found = new TreeMap<>();
+        for (Optional<byte[]> next = Optional.of(new byte[0]); next.isPresent(); ) {
+            byte[] from = next.get();
+            next = database.read(tx -> {
+                Optional<byte[]> end = tx.first(
+                        "SELECT serial FROM return_paths WHERE serial >= ? ORDER BY serial LIMIT 1 OFFSET ?",
+                        row -> row.bytes("serial"),
+                        from,
+                        ROWS_A_SCAN);
+                tx.list(
+                                "SELECT * FROM return_paths WHERE serial >= ? AND serial < ? AND recipient = ?",
+                                row -> Map.entry(HexFormat.of().formatHex(row.bytes("serial")), outgoing(row)),
+                                from,
+                                end.orElse(new byte[] {-1}),
+                                recipient.text())
+                        .forEach(each -> found.put(each.getKey(), each.getValue()));
+                return end;
+            });
+        }
+        return found;
+    }
+
+    public static void remove(Database database, Collection<String> serials) {
+        serials.stream()
+                .gather(Gatherers.windowFixed(ROWS_A_COMMIT))
+                .forEach(some -> database.write(tx -> {
+                    tx.updateEach(
+                            "DELETE FROM return_paths WHERE serial = ?",
+                            some,
+                            serial -> Transaction.values(HexFormat.of().parseHex(serial)));
+                    return true;
+                }));
     }
 
     /** Facts of stored mail rest on these, so they stay. */

@@ -40,6 +40,7 @@ class AddressListTest extends ServiceTest {
                 "email,reason\nann@people.example,bounce\nbob@people.example,complaint\n",
                 "\uFEFFE-Mail;Reason;Date\r\nAnn@People.Example;\"hard; bounce\";05.01.2026\r\n;;\r\n bob@people.example ;Spam Report;5 Jan 26",
                 "Suppressions of news@app.example\r\rType\tRecipient\rHardBounce\tmailto:ann@people.example\rSpamComplaint\tBob <bob@people.example>\r",
+                "'ann@people.example',550 ask abuse desk\nmailto:bob@people.example?subject=hi,User marked as spam\n",
                 "sep=;\n\"ann@people.example\";bounce\n\n\"bob@people.example\";abuse\n",
                 "Sender,Email Address,Status\nnews@app.example,ann@people.example,bounced\nnews@app.example,bob@people.example,complained\n")) {
             assertThat(load(csv).succeeded()).as(csv).startsWith("2 rows: 2 disabled (1 as complaints)");
@@ -74,6 +75,13 @@ class AddressListTest extends ServiceTest {
         assertThat(load("a@x.example,b@x.example\n").failedWith(1)).contains("--column");
         assertThat(load("email\na@x.example\n\"b@x.example\nc@x.example\n").failedWith(1))
                 .contains("quote");
+        assertThat(load("Email,Recipient\na@x.example,b@x.example\n").failedWith(1))
+                .contains("--column");
+        assertThat(load("a@x.example,\"5 inch\nb@x.example,x\nc@x.example,\"y\n")
+                        .failedWith(1))
+                .contains("quote");
+        assertThat(load("ann@@x.example,bounce\nbob@x.example,subscribed\n").out())
+                .contains("2 failed");
         assertThat(load("").failedWith(1)).contains("no address");
         assertThat(disabled()).isEmpty();
         load("a@x.example,b@x.example\n", "--column", "2").succeeded();

@@ -112,6 +112,42 @@ class DisablingTest extends ServiceTest {
     }
 
     @Test
+    void theBreakersConfirmationSparesThoseThatWereUndoneOrHaveRunOut() {
+        start("bounces = {threshold = 0, breaker_limit = 1}");
+        List.of("first@one.example", "old@one.example").forEach(http::refuse);
+        clock.advance(Duration.ofDays(8));
+        List.of("new@one.example", "new@two.example").forEach(http::refuse);
+        http.post("/v1/disabled-addresses/undo", Map.of("domain", "two.example"));
+        http.post("/v1/breaker/confirm", Map.of());
+        assertThat(http.all("/v1/disabled-addresses?"))
+                .extracting(item -> item.get("address").asString())
+                .containsExactly("first@one.example", "new@one.example");
+    }
+
+    @Test
+    void aBrokenRelayScoresNobody() {
+        start("");
+        for (String reply : List.of(
+                "450 4.3.2 Service currently unavailable",
+                "554 5.3.5 Local configuration error",
+                "503 5.5.1 need MAIL command")) {
+            assertThat(http.post(
+                                    "/v1/smtp-failures",
+                                    Map.of(
+                                            "address",
+                                            ANN,
+                                            "code",
+                                            Integer.valueOf(reply.substring(0, 3)),
+                                            "text",
+                                            reply))
+                            .get("score")
+                            .asInt())
+                    .as(reply)
+                    .isZero();
+        }
+    }
+
+    @Test
     void theNewsletterProfileKeepsAScoreFromOneMonthToTheNext() {
         start(Profile.NEWSLETTER.applyTo(ConfigFile.template()));
         assertThat(http.refuse(ANN).get("disabled").asBoolean()).isTrue();

@@ -144,6 +144,16 @@ class ReturnPathTest extends ServiceTest {
     }
 
     @Test
+    void aListMembersBounceIsNotTheLists() throws IOException {
+        start(SIGNED + "bounces.trust = 'verp'");
+        String ours = issue("news@lists.example").get("message_id").asString();
+        deliver(
+                "news-bounces+ann=people.example@lists.example",
+                Mails.userUnknown(ANN).replace("<original@app.example>", ours));
+        assertThat(List.of(score(ANN), score("news@lists.example"))).containsExactly(1, 0);
+    }
+
+    @Test
     void repliesCarryTheContextAndAnAbsenceNoteDoesNotScore() throws IOException {
         start(SIGNED + "smtp.listen = '127.0.0.1:0'");
         JsonNode issued = issue(ANN);

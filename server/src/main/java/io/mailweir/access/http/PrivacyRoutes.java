@@ -1,0 +1,52 @@
+package io.mailweir.access.http;
+
+import io.mailweir.access.token.Scope;
+import io.mailweir.core.Body;
+import io.mailweir.process.Address;
+import io.mailweir.process.pipeline.Mailboxes;
+import io.mailweir.process.privacy.Erasure;
+import io.mailweir.process.privacy.Export;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+
+/** Hands over and erases what is held about a person, and deletes one mail. */
+public final class PrivacyRoutes {
+    private final Export export;
+    private final Erasure erasure;
+    private final Mailboxes mailboxes;
+
+    public PrivacyRoutes(Export export, Erasure erasure, Mailboxes mailboxes) {
+        this.export = export;
+        this.erasure = erasure;
+        this.mailboxes = mailboxes;
+    }
+
+    public List<Route> routes() {
+        return List.of(
+                Route.get(
+                        "/v1/addresses/{address}/export",
+                        Scope.READ,
+                        call -> export.write(call.address(), call.download("application/json", "export.json"))),
+                Route.post("/v1/addresses/{address}/erase", Scope.ADMIN, this::erase),
+                Route.delete("/v1/messages/{id}", Scope.WRITE, this::delete));
+    }
+
+    private void erase(Call call) throws IOException, InterruptedException {
+        Address person = call.address();
+        Body body = call.body("suppress", "dry_run");
+        if (mailboxes.isNamed(person)) {
+            throw new Problem(409, "that is an address of your own, and erasing it would delete all mail to it");
+        }
+        call.answer(200, erasure.erase(person, body.flag("suppress"), body.flag("dry_run")));
+    }
+
+    private void delete(Call call) throws IOException, InterruptedException {
+        long id = export.messages()
+                .find(call.id("id", "message"))
+                .orElseThrow(Problem.notFound("message"))
+                .id();
+        erasure.delete(id);
+        call.answer(200, Map.of("id", String.valueOf(id)));
+    }
+}

@@ -1,0 +1,72 @@
+package io.mailweir.app.demo;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Random;
+
+/** A few weeks of what a weekly newsletter gets back, so that the console's charts say something. */
+final class SampleHistory {
+    /** A mail, and when it came. */
+    record Past(SampleMail mail, Instant at) {}
+
+    private record Trouble(String domain, String action, String status, String words) {}
+
+    private static final int DAYS = 28;
+
+    private static final List<Trouble> USUAL = List.of(
+            new Trouble("people.example", "failed", "5.1.1", "550 5.1.1 No such user here"),
+            new Trouble("people.example", "failed", "5.1.1", "550 5.1.1 No such user here"),
+            new Trouble("campus.example", "failed", "5.1.1", "550 5.1.1 User unknown"),
+            new Trouble("campus.example", "failed", "5.2.1", "550 5.2.1 This account is disabled"),
+            new Trouble("mail.example", "failed", "5.2.2", "552 5.2.2 The mailbox is full"),
+            new Trouble("mial.example", "failed", "5.1.2", "550 5.1.2 Domain not found"),
+            new Trouble("far.example", "delayed", "4.4.1", "Connection timed out"),
+            new Trouble("office.example", "failed", "5.7.1", "554 5.7.1 Message rejected as spam"));
+
+    private static final Trouble BLOCK =
+            new Trouble("strict.example", "failed", "5.7.1", "554 5.7.1 Client host [192.0.2.25] is on a block list");
+
+    private SampleHistory() {}
+
+    /** Oldest first. */
+    static List<Past> until(Instant now) {
+        var random = new Random(1);
+        List<Past> mails = new ArrayList<>();
+        for (int daysAgo = DAYS; daysAgo > 0; daysAgo--) {
+            int count = switch (daysAgo % 7) {
+                        case 3 -> 26;
+                        case 2 -> 12;
+                        default -> 3;
+                    }
+                    + random.nextInt(6);
+            for (int i = 0; i < count; i++) {
+                Instant at = now.minus(Duration.ofDays(daysAgo)).plusSeconds(random.nextInt(7_200));
+                mails.add(new Past(mail(random, mails.size(), daysAgo == 10 || daysAgo == 9), at));
+            }
+        }
+        mails.sort(Comparator.comparing(Past::at));
+        return mails;
+    }
+
+    private static SampleMail mail(Random random, int number, boolean blocked) {
+        String reader = "reader" + random.nextInt(12);
+        int draw = random.nextInt(10);
+        if (draw < 3) {
+            String from = reader + "@people.example";
+            String text = SampleMail.template(draw == 0 ? "away.eml" : "question.eml")
+                    .replace("{from}", from)
+                    .replace("{number}", String.valueOf(number));
+            return new SampleMail(from, "support@app.example", text);
+        }
+        Trouble trouble = blocked && draw > 5 ? BLOCK : USUAL.get(random.nextInt(USUAL.size()));
+        return SampleMail.report(
+                100 + number,
+                "member" + random.nextInt(12) + "@" + trouble.domain(),
+                trouble.action(),
+                trouble.status(),
+                trouble.words());
+    }
+}

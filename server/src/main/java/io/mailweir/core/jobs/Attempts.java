@@ -1,0 +1,66 @@
+package io.mailweir.core.jobs;
+
+import io.mailweir.core.Texts;
+import io.mailweir.core.db.Transaction;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The latest attempts at the jobs of all queues, with what each was answered. */
+public final class Attempts {
+    /** One of them. */
+    public record Attempt(
+            String id,
+            String job,
+            String queue,
+            String key,
+            int number,
+            Instant at,
+            boolean succeeded,
+            String answer) {}
+
+    static final int KEPT = 10_000;
+    private static final int MAX_ANSWER_CHARS = 500;
+
+    private Attempts() {}
+
+    static void add(Transaction tx, Job job, Outcome outcome, Instant now) {
+        String answer = switch (outcome) {
+            case Outcome.Done done -> done.answer();
+            case Outcome.Failed failed -> failed.error();
+            case Outcome.PauseQueue pause -> pause.reason();
+        };
+        long id = tx.number(
+                "INSERT INTO job_attempts (job, queue, job_key, number, attempted_at, succeeded, answer) VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id AS n",
+                job.id(),
+                job.queue(),
+                job.key(),
+                job.attempts(),
+                now,
+                outcome instanceof Outcome.Done,
+                Texts.cut(answer, MAX_ANSWER_CHARS));
+        if (id % 100 == 0) {
+            tx.update("DELETE FROM job_attempts WHERE id <= ?", id - KEPT);
+        }
+    }
+
+    /** Newest first, of one queue or with null of all. */
+    public static List<Attempt> list(
+            Transaction tx, @Nullable String queue, boolean failedOnly, long beforeId, int limit) {
+        return tx.list(
+                "SELECT * FROM job_attempts WHERE id < ? AND queue = coalesce(?, queue) AND NOT (succeeded AND ?) ORDER BY id DESC LIMIT ?",
+                row -> new Attempt(
+                        String.valueOf(row.number("id")),
+                        String.valueOf(row.number("job")),
+                        row.text("queue"),
+                        row.text("job_key"),
+                        row.integer("number"),
+                        row.time("attempted_at"),
+                        row.flag("succeeded"),
+                        row.text("answer")),
+                beforeId,
+                queue,
+                failedOnly,
+                limit);
+    }
+}

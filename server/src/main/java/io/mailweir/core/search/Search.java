@@ -1,0 +1,75 @@
+package io.mailweir.core.search;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.mailweir.api.Kind;
+import io.mailweir.api.Term;
+import io.mailweir.core.BadInput;
+import io.mailweir.core.Times;
+import io.mailweir.core.db.FullText;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What was typed into a search box. An operator whose value makes no sense is searched for as text.
+ *
+ * @param hopeless whether it can find nothing, as one without a letter or digit
+ */
+public record Search(
+        List<FullText.Phrase> phrases,
+        @Nullable Kind kind,
+        @Nullable Instant after,
+        @Nullable Instant before,
+        boolean hopeless) {
+    private static final int MAX_CHARS = 1_000;
+    private static final Pattern TERM = Pattern.compile(
+            "(?i)(?:(from|to|subject|kind|before|after):\\s*+)?(?:[\"“„]([^\"“”]*+)[\"“”]?|([^\\s\"“„]++))");
+
+    /** Throws {@link BadInput} only for one that is too long. */
+    public static Search parse(String typed) {
+        if (typed.length() > MAX_CHARS) {
+            throw new BadInput("a search may have " + MAX_CHARS + " characters");
+        }
+        List<FullText.Phrase> phrases = new ArrayList<>();
+        Set<Kind> kinds = new HashSet<>();
+        SortedSet<Instant> afters = new TreeSet<>();
+        SortedSet<Instant> befores = new TreeSet<>();
+        for (Matcher term = TERM.matcher(typed); term.find(); ) {
+            String value = requireNonNullElse(term.group(2), term.group(3));
+            try {
+                switch (requireNonNullElse(term.group(1), "").toLowerCase(Locale.ROOT)) {
+                    case "from" -> phrases.add(phrase(FullText.Field.SENDER, value));
+                    case "to" -> phrases.add(phrase(FullText.Field.RECIPIENT, value));
+                    case "subject" -> phrases.add(phrase(FullText.Field.SUBJECT, value));
+                    case "kind" -> kinds.add(Term.of(Kind.class, value.replace('-', '_')));
+                    case "after" -> afters.add(Times.parse("after", value.replace('/', '-')));
+                    case "before" -> befores.add(Times.parse("before", value.replace('/', '-')));
+                    default -> phrases.add(phrase(null, value));
+                }
+            } catch (BadInput | IllegalArgumentException _) {
+                phrases.add(phrase(null, term.group()));
+            }
+        }
+        boolean hadText = !phrases.isEmpty();
+        phrases.removeIf(phrase -> phrase.words().isEmpty());
+        return new Search(
+                phrases.stream().distinct().toList(),
+                kinds.stream().findAny().orElse(null),
+                afters.isEmpty() ? null : afters.getLast(),
+                befores.isEmpty() ? null : befores.getFirst(),
+                kinds.size() > 1 || (hadText && phrases.isEmpty()));
+    }
+
+    public static FullText.Phrase phrase(FullText.@Nullable Field field, String text) {
+        return new FullText.Phrase(field, Words.of(text, MAX_CHARS));
+    }
+}

@@ -1,0 +1,39 @@
+package io.mailweir.process.bounce;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.mailweir.api.Reason;
+import io.mailweir.core.BadInput;
+import io.mailweir.core.Times;
+import io.mailweir.core.db.Transaction;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Lists the bounces that the statistics count: those that gave up and are not held. */
+public final class Failures {
+    /** One of them, and where the list goes on after it. */
+    public record Listed(BounceView bounce, String cursor) {}
+
+    private Failures() {}
+
+    /** Newest first. A null asks nothing. Throws {@link BadInput} for a cursor that is none. */
+    public static List<Listed> page(
+            Transaction tx,
+            @Nullable Reason reason,
+            @Nullable String domain,
+            Instant since,
+            @Nullable String cursor,
+            int limit) {
+        String[] after = requireNonNullElse(cursor, "9998-01-01T00:00:00Z//").split("/", 3);
+        if (after.length != 3) {
+            throw new BadInput("cursor must be the `next` of an earlier answer");
+        }
+        return BounceTable.failures(
+                        tx, reason, domain, since, Times.parse("cursor", after[0]), after[2], after[1], limit)
+                .stream()
+                .map(bounce -> new Listed(
+                        BounceView.of(bounce), bounce.receivedAt() + "/" + bounce.source() + "/" + bounce.address()))
+                .toList();
+    }
+}

@@ -1,0 +1,87 @@
+package io.mailweir.process.tally;
+
+import io.mailweir.api.Term;
+import io.mailweir.core.db.Transaction;
+import io.mailweir.core.derive.Round;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The counts that a round changes. A day is one of receipt, in UTC. */
+public final class Tallies implements Round.Overlay {
+    /** What is counted, by what. */
+    public enum Series implements Term {
+        KIND,
+        REASON,
+        /** The name is a blame, a space and the domain. */
+        DOMAIN
+    }
+
+    /** The ids between which some mail lies. */
+    public record Span(long firstId, long lastId) {
+        public static final Span ALL = new Span(0, Long.MAX_VALUE);
+    }
+
+    private record Key(Series series, long day, String name) {}
+
+    private record Change(long count, long firstId, long lastId) {
+        Change plus(Change other) {
+            return new Change(count + other.count, Math.min(firstId, other.firstId), Math.max(lastId, other.lastId));
+        }
+    }
+
+    private final Map<Key, Change> changes = new HashMap<>();
+
+    private Tallies() {}
+
+    public static Tallies of(Round round) {
+        return round.overlay(Tallies.class, Tallies::new);
+    }
+
+    public void add(Series series, Instant at, String name, long id, int count) {
+        changes.merge(new Key(series, day(at), name), new Change(count, id, id), Change::plus);
+    }
+
+    static long day(Instant time) {
+        return LocalDate.ofInstant(time, ZoneOffset.UTC).toEpochDay();
+    }
+
+    @Override
+    public void write(Transaction tx) {
+        changes.values().removeIf(change -> change.count() == 0);
+        tx.updateEach(
+                """
+INSERT INTO tallies (series, day, name, total, first_id, last_id) VALUES (?, ?, ?, ?, ?, ?)
+ON CONFLICT (series, day, name) DO UPDATE SET total = tallies.total + excluded.total,
+    first_id = CASE WHEN excluded.first_id < tallies.first_id THEN excluded.first_id ELSE tallies.first_id END,
+    last_id = CASE WHEN excluded.last_id > tallies.last_id THEN excluded.last_id ELSE tallies.last_id END
+""",
+                changes.entrySet(),
+                each -> Transaction.values(
+                        each.getKey().series(),
+                        each.getKey().day(),
+                        each.getKey().name(),
+                        each.getValue().count(),
+                        each.getValue().firstId(),
+                        each.getValue().lastId()));
+        changes.values().removeIf(change -> change.count() > 0);
+        tx.updateEach(
+                "DELETE FROM tallies WHERE series = ? AND day = ? AND name = ? AND total = 0",
+                changes.keySet(),
+                key -> Transaction.values(key.series(), key.day(), key.name()));
+    }
+
+    /** A null leaves that end of the period open. */
+    public static Span span(Transaction tx, Series series, @Nullable Instant from, @Nullable Instant before) {
+        return tx.list(
+                        "SELECT min(first_id) AS first_id, max(last_id) AS last_id FROM tallies WHERE series = ? AND day BETWEEN ? AND ?",
+                        row -> new Span(row.number("first_id"), row.number("last_id")),
+                        series,
+                        from == null ? 0 : day(from),
+                        before == null ? Long.MAX_VALUE : day(before.minusNanos(1)))
+                .getFirst();
+    }
+}

@@ -1,0 +1,78 @@
+@import io.mailweir.access.console.*
+@param Frame frame
+@param Item address
+@template.part.page(frame = frame, content = @`
+!{String a = address.text("address");}
+!{boolean theirWish = address.is("disabled_reason", "complaint") || address.is("disabled_reason", "erased");}
+<h1>${a}</h1>
+<section class="card notice ${address.flag("disabled") ? "bad" : address.has("last_bounce") && address.number("score") > 0 ? "warn" : ""}">
+  @if(address.flag("disabled"))
+    <h2>Disabled since ${address.time("disabled_at")}</h2>
+    <p>${PlainWords.of("disabled", address.text("disabled_reason"))} It gets no mail until it is reset. ${address.text("disabled_note")}</p>
+  @else
+    <h2>Enabled, with a score of ${address.number("score")}</h2>
+    <p>
+      A score above ${address.number("threshold")} disables it.
+      @if(address.has("score_expires_at"))Without another bounce, it returns to 0 on ${address.time("score_expires_at")}.@endif
+      @if(address.has("waiting_since"))It would be disabled, but <a href="disabled">the breaker</a> has tripped.@endif
+    </p>
+  @endif
+  @if(frame.writes() && (address.flag("disabled") || address.number("score") > 0))
+    @template.part.button(frame = frame, action = Links.to("address-reset", "a", a, "force", theirWish ? "true" : ""), label = address.flag("disabled") ? "Reset and enable" : "Reset the score", style = "main", question = theirWish ? "This person did not want our mail. Have they asked for it again?" : null)
+  @endif
+</section>
+<div class="with-side">
+  <section class="card">
+    <h2>Timeline</h2>
+    <ol class="timeline">
+      @for(Item entry : address.list("history"))
+        @if(entry.is("type", "bounce"))
+          <li class="${entry.flag("held") ? "unclear" : entry.is("kind", "bounce") ? Fault.of(entry.text("blame")).id() : entry.text("kind")}">
+            <small>${entry.time("at")} · ${entry.has("message") || !entry.is("evidence", "sender") ? entry.text("kind") : "refused while sending"} · score ${entry.number("score")}</small>
+            <p><b>${PlainWords.happened(entry)}</b></p>
+            @template.part.explained(bounce = entry)
+            <div class="row">
+              @if(entry.has("message"))<a href="${Links.mail(entry.text("message"))}">Open the mail</a>@endif
+              @if(entry.flag("held") && frame.writes())
+                @template.part.button(frame = frame, action = Links.to("address-release", "a", a, "message", entry.text("message")), label = "Release")
+              @endif
+            </div>
+          </li>
+        @else
+          <li>
+            <small>${entry.time("at")} · score ${entry.number("score")}</small>
+            <p><b>${PlainWords.of("decision", entry.text("type"))}.</b> @if(entry.has("reason"))${PlainWords.of("disabled", entry.text("reason"))}@endif <span class="dim">${entry.text("note")}</span></p>
+          </li>
+        @endif
+      @endfor
+    </ol>
+    @if(!address.has("history"))
+      <p class="empty">Nothing has come back from this address. Check its spelling, ask the person to look in their spam folder, and see in your mail server's log whether the mail was sent.</p>
+    @elseif(address.list("history").size() == 200)
+      <p class="dim">These are the latest 200 entries. The export has all.</p>
+    @endif
+  </section>
+  <div>
+    <section class="card stack">
+      <h2>Mail</h2>
+      <p><a href="${Links.to("mail", "sender", a)}">From this address</a></p>
+      <p><a href="${Links.to("mail", "q", "to:" + a)}">To it, or about it</a></p>
+    </section>
+    @if(frame.writes() && !address.flag("disabled"))
+      <form class="card stack" method="post" action="${Links.to("address-disable", "a", a)}">
+        <h2>Stop its mail</h2>
+        @template.part.guard(frame = frame)
+        <label>Why <input name="note" maxlength="500"></label>
+        <button>Disable</button>
+      </form>
+    @endif
+    <section class="card">
+      <h2>Personal data</h2>
+      <div class="row">
+        <a class="button" href="${Links.to("address-export", "a", a)}">Export</a>
+        @if(frame.administers())<a class="button danger" href="${Links.to("address-erase", "a", a)}">Erase…</a>@endif
+      </div>
+    </section>
+  </div>
+</div>
+`)

@@ -1,0 +1,3 @@
+@param String label
+@param String value
+@if(!value.isEmpty())<dt>${label}</dt><dd>${value}</dd>@endif

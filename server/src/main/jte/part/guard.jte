@@ -1,0 +1,5 @@
+@import io.mailweir.access.console.*
+@param Frame frame
+@param String back = null
+<input type="hidden" name="csrf" value="${frame.csrf()}">
+<input type="hidden" name="back" value="${back == null ? frame.here() : back}">

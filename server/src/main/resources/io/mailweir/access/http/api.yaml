@@ -1,0 +1,373 @@
+# What OpenApi cannot read off the routes. A type is one of JSON Schema's, "time", "any", a schema's name, a media type,
+# "list of", "map of" or "page of" another, and may end in "or null". "with" takes over another schema's fields, and a
+# field with a question mark can be absent. OpenApiTest sends each example, and checks each answer.
+parameters:
+  limit: integer
+  days: integer
+  kind: Kind
+  audience: Audience
+  reason: Reason
+  except: DisabledReason
+  received_at: time
+  personal: boolean
+  imported: boolean
+  seen: boolean
+  include_raw: boolean
+  force: boolean
+  dry_run: boolean
+  failed: boolean
+
+operations:
+  GET /healthz: {summary: Whether the process lives, answer: {status: string}}
+  GET /readyz: {summary: Whether the store answers too, answer: {status: string}}
+  GET /openapi.json: {summary: This document, answer: object}
+  GET /metrics: {summary: The status for Prometheus, answer: text/plain}
+  GET /v1/status: {summary: How far the service has got, answer: Status}
+  GET /v1/statistics: {summary: Mail by day and bounces by reason and domain, answer: Statistics}
+  GET /v1/mailboxes: {summary: The mailboxes and their addresses, answer: page of Mailbox}
+
+  POST /v1/messages:
+    summary: Stores a raw mail
+    body: message/rfc822
+    example: "From: ann@people.example\r\nSubject: Hello\r\n\r\nHello.\r\n"
+    status: "202"
+    answer: {id: string, ids: list of string, repeat: boolean}
+  POST /v1/parse:
+    summary: Says how a raw mail would be read, and stores nothing
+    body: message/rfc822
+    example: "From: ann@people.example\r\nSubject: Hello\r\n\r\nHello.\r\n"
+    answer: Trial
+  GET /v1/messages: {summary: "Lists and searches mail, newest first", answer: page of MessageSummary}
+  GET /v1/messages/{id}: {summary: One mail, answer: Message}
+  PATCH /v1/messages/{id}:
+    summary: Sets its flags
+    body: {seen: boolean, answered: boolean}
+    example: {seen: true}
+    status: 200 202
+    answer: Message
+  DELETE /v1/messages/{id}: {summary: Removes it with its bounces, answer: {id: string}}
+  GET /v1/messages/{id}/explain: {summary: Its facts and what they came from, answer: {id: string, facts: list of Fact}}
+  GET /v1/messages/{id}/raw: {summary: Its bytes as received, answer: message/rfc822}
+  GET /v1/messages/{id}/header: {summary: The bytes of its header, answer: text/rfc822-headers}
+  GET /v1/messages/{id}/attachments/{index}: {summary: One attachment, answer: application/octet-stream}
+  POST /v1/messages/{id}/replay:
+    summary: Tells one subscriber of it again
+    body: {subscriber: string}
+    example: {subscriber: app}
+    status: "202"
+    answer: Job
+  POST /v1/search/rebuild: {summary: Has all mail indexed anew, status: "202", answer: {messages: integer}}
+  GET /v1/conversations: {summary: "Lists conversations, latest first", answer: page of Conversation}
+  GET /v1/conversations/{id}: {summary: One conversation, answer: Conversation}
+  GET /v1/senders: {summary: The senders that were ever marked, answer: page of Sender}
+  GET /v1/senders/{address}: {summary: A sender's marks, answer: Sender}
+  PUT /v1/senders/{address}:
+    summary: Marks a sender
+    body: {bulk: boolean, banned: boolean}
+    example: {bulk: true}
+    status: 200 202
+    answer: Sender
+
+  POST /v1/addresses/lookup:
+    summary: Looks up to 10000 addresses up
+    body: {addresses: list of string, include_raw: boolean}
+    example: {addresses: [ann@people.example], include_raw: true}
+    answer: page of Address
+  GET /v1/addresses/{address}: {summary: An address with its history, answer: AddressWithHistory}
+  POST /v1/addresses/{address}/reset:
+    summary: Enables it and sets its score to 0
+    body: {force: boolean}
+    example: {force: true}
+    status: 200 202
+    answer: Address
+  POST /v1/addresses/{address}/disable:
+    summary: Disables it by hand
+    body: {note: string}
+    example: {note: Asked by phone}
+    status: 200 202
+    answer: Address
+  POST /v1/addresses/{address}/release:
+    summary: Lets a held bounce count
+    body: {message: string}
+    example: {message: "2"}
+    status: 200 202
+    answer: Address
+  GET /v1/addresses/{address}/export:
+    summary: All that is held about a person
+    answer: {address: AddressWithHistory, sender: Sender, return_paths: list of Sent, messages: list of Message}
+  POST /v1/addresses/{address}/erase:
+    summary: Erases it
+    body: {suppress: boolean, dry_run: boolean}
+    example: {suppress: true, dry_run: true}
+    answer: {messages: integer, return_paths: integer, mentions: integer, suppressed: boolean, dry_run: boolean, files_rewritten: boolean}
+  POST /v1/smtp-failures:
+    summary: Reports a refusal that the application got while sending
+    body: {address: string, code: integer, text: string}
+    example: {address: ann@people.example, code: 550, text: 5.1.1 no such user}
+    status: 200 202
+    answer: Address
+  GET /v1/bounces: {summary: The bounces that the statistics count, answer: page of Bounce}
+  GET /v1/held-bounces: {summary: The bounces whose evidence was not enough, answer: page of Bounce}
+  GET /v1/disabled-addresses: {summary: The disabled addresses, answer: page of Address}
+  GET /v1/disabled-addresses/export: {summary: "The same as CSV, or as plain text for Postfix", answer: text/csv}
+  POST /v1/disabled-addresses/import:
+    summary: Disables the addresses of a list
+    body: text/csv
+    example: "email\nbob@people.example\nno address\n"
+    status: 200 202
+    answer: {dry_run: boolean, rows: integer, disabled: integer, complaints: integer, unchanged: integer, failed: integer, applied: boolean, errors: list of BadRow}
+  POST /v1/disabled-addresses/undo:
+    summary: Enables those of a period or a domain
+    body: {since: time, until: time, domain: string, reason: DisabledReason, dry_run: boolean}
+    example: {domain: people.example, dry_run: true}
+    status: 200 202
+    answer: Outcome
+  GET /v1/breaker: {summary: Whether disablings wait for an operator, answer: Breaker}
+  GET /v1/breaker/waiting: {summary: The addresses that wait, answer: page of Address}
+  POST /v1/breaker/confirm: {summary: Closes the breaker and disables them, status: 200 202, answer: Outcome}
+  POST /v1/breaker/discard: {summary: Closes the breaker and resets them, status: 200 202, answer: Outcome}
+  POST /v1/return-paths:
+    summary: Issues the return path of one mail, or with items of up to 10000
+    body: {recipient: string, context: object, essential: boolean, items: list of ReturnPathRequest}
+    example: {recipient: ann@people.example, context: {topic: 42}}
+    answer: {recipient?: string, return_path?: string, reply_to?: string, message_id?: string, expires_at?: time, items?: list of ReturnPath, next?: "null"}
+  POST /v1/return-paths/rotate-key:
+    summary: Signs with a new key
+    body: {revoke: boolean}
+    example: {revoke: false}
+    answer: {key: string, revoked: boolean}
+  GET /enable/{token}: {summary: The page behind a probe's link, status: 200 404, answer: text/html}
+  POST /enable/{token}: {summary: Enables the probe's address, status: 200 404, answer: text/html}
+
+  GET /v1/events: {summary: The event log in commit order, answer: page of Event}
+  GET /v1/jobs: {summary: The jobs that have not succeeded, answer: page of Job}
+  POST /v1/jobs/{id}/retry: {summary: Runs a job now, answer: Job}
+  POST /v1/jobs/{id}/drop: {summary: Removes a job, answer: Job}
+  POST /v1/job-queues/{queue}/resume: {summary: Ends a queue's pause, answer: {queue: string}}
+  GET /v1/attempts: {summary: The latest attempts at jobs with their answers, answer: page of Attempt}
+  GET /v1/queue:
+    summary: The mail that waits
+    answer: {levels: list of QueueLevel, rules: list of PriorityRule, error: string or null, waiting: list of Waiting}
+  POST /v1/queue/reprioritize: {summary: Gives it its priority anew, answer: {waiting: integer, changed: integer}}
+  GET /v1/sources: {summary: The sources, answer: page of Source}
+  GET /v1/sources/{name}: {summary: One source with the mail that it cannot fetch, answer: Source}
+  PUT /v1/sources/{name}/token:
+    summary: Stores a source's OAuth token
+    body: {refresh_token: string}
+    example: {refresh_token: TOKEN}
+    answer: Source
+  PUT /v1/relay/token:
+    summary: Stores the relay's OAuth token
+    body: {refresh_token: string}
+    example: {refresh_token: TOKEN}
+    answer: {stored: boolean}
+  POST /v1/rederivations:
+    summary: Reads stored mail again
+    body: {mailbox: string, folder: string}
+    example: {mailbox: default}
+    status: "202"
+    answer: {with: Rederivation, started: boolean}
+  GET /v1/rederivations: {summary: "The runs, newest first", answer: page of Rederivation}
+  GET /v1/rederivations/{id}: {summary: One run, answer: Rederivation}
+  POST /v1/rederivations/{id}/cancel: {summary: Stops a run, answer: Rederivation}
+  POST /v1/tokens:
+    summary: Makes a token
+    body: {name: string, scopes: list of Scope}
+    example: {name: my-app, scopes: [write]}
+    status: "201"
+    answer: {with: Token, token: string}
+  GET /v1/tokens: {summary: The tokens without their secrets, answer: page of Token}
+  DELETE /v1/tokens/{id}: {summary: Revokes a token, answer: Token}
+  POST /v1/console-links: {summary: Makes a link that signs in to the console once, status: "201", answer: {path: string}}
+
+schemas:
+  Problem: {type: string, title: string, status: integer, detail: string}
+  Status:
+    messages: integer
+    backlog: integer
+    backlog_age_seconds: number
+    idle: boolean
+    search_backlog: integer
+    derivations: integer
+    events: integer
+    disabled_addresses: integer
+    held_bounces: integer
+    breaker: Breaker
+    dead_jobs: integer
+    warnings: list of string
+    subscribers: list of Subscriber
+    sources: list of Source
+  Statistics: {days: list of DayCount, reasons: list of ReasonCount, domains: list of DomainCount}
+  DayCount: {day: string, kinds: map of integer}
+  ReasonCount: {reason: Reason, blame: Blame, count: integer}
+  DomainCount: {domain: string, count: integer, blames: map of integer}
+  Mailbox: {name: string, addresses: list of string}
+  Subscriber: {name: string, behind: integer, pending: integer, dead: integer, paused: string or null}
+  Breaker: {tripped: boolean, tripped_at: time or null, waiting: integer, limit: integer, period_seconds: integer}
+
+  MessageSummary:
+    id: string
+    mailbox: string
+    received_at: time
+    size: integer
+    kept: string
+    level: Level
+    priority: integer
+    seen: boolean
+    answered: boolean
+    banned: boolean
+    revision: integer
+    kind: Kind or null
+    audience: Audience or null
+    conversation: string or null
+    message_id: string or null
+    from: string or null
+    subject: string or null
+    date: time or null
+    error: string or null
+  Message:
+    with: MessageSummary
+    envelope: {from: string or null, to: list of string, protocol: string, peer: string or null, greeting: string or null, tls: string or null}
+    original_message_id: string or null
+    recipients: list of Recipient
+    context: object or null
+    sent_to: string or null
+    facts: map of any
+    to: list of string
+    cc: list of string
+    reply_to: list of string
+    in_reply_to: string or null
+    references: list of string
+    text: string or null
+    html: string or null
+    reply_text: string or null
+    truncated: boolean
+    safe_to_answer: boolean
+    unsafe_because: string or null
+    attachments: list of Attachment
+    raw_base64?: string
+  Attachment: {filename: string or null, content_type: string, size: integer, url?: string or null}
+  Trial:
+    kind: Kind
+    original_message_id: string or null
+    recipients: list of Recipient
+    from: string or null
+    subject: string or null
+    reply_text: string or null
+    attachments: list of Attachment
+    problems: list of string
+  Fact: {name: string, value: any, error: string or null, extension: string or null, version: integer, reads: list of string}
+  Conversation:
+    id: string
+    mailbox: string
+    subject: string or null
+    message_count: integer
+    unread_count: integer
+    personal: boolean
+    participants: list of string
+    first_at: time
+    last_at: time
+  Sender: {address: string, bulk: boolean, banned: boolean}
+
+  Recipient:
+    address: string or null
+    final_address: string or null
+    status: string or null
+    smtp_code: integer or null
+    reason: Reason
+    blame: Blame
+    diagnostic: string or null
+    rule: string or null
+  Bounce:
+    with: Recipient
+    received_at: time
+    message: string or null
+    kind: Kind
+    scoring: boolean
+    evidence: Evidence
+    held: boolean
+    held_reason: string or null
+    probe: boolean
+    context: object or null
+    raw?: string or null
+    raw_truncated?: boolean
+  Address:
+    address: string
+    score: integer
+    score_expires_at: time or null
+    disabled: boolean
+    disabled_reason: DisabledReason or null
+    disabled_at: time or null
+    disabled_note: string or null
+    probes: integer
+    waiting_since: time or null
+    last_bounce: Bounce or null
+    revision: integer
+  AddressWithHistory: {with: Address, threshold: integer, history: list of HistoryEntry}
+  HistoryEntry: {anyOf: [BounceEntry, DecisionEntry]}
+  BounceEntry: {with: Bounce, type: string, at: time, score: integer, effect: string}
+  DecisionEntry: {type: string, at: time, score: integer, reason: DisabledReason or null, note: string or null}
+  BadRow: {row: integer, error: string}
+  Outcome: {addresses: integer, others: integer, applied: boolean}
+  ReturnPathRequest: {recipient: string, context?: object or null, essential?: boolean}
+  ReturnPath: {recipient: string, return_path: string, reply_to: string, message_id: string, expires_at: time}
+  Sent: {issued_at: time, probe: boolean, context: object or null}
+
+  Event: {id: string, sequence: integer, type: string, timestamp: time, data: object}
+  Job:
+    id: string
+    queue: string
+    key: string
+    level: Level
+    message: string or null
+    state: string
+    attempts: integer
+    created_at: time
+    due_at: time or null
+    last_error: string or null
+  Attempt: {id: string, job: string, queue: string, key: string, number: integer, at: time, succeeded: boolean, answer: string}
+  QueueLevel: {level: Level, min: integer, max: integer, unprocessed: integer, callbacks: integer}
+  PriorityRule: {mailboxes: list of string, senders: list of string, subjects: list of string, level: string}
+  Waiting: {message: string, level: Level, priority: integer, waits_for: string, mailbox: string, size: integer, received_at: time}
+  Source:
+    name: string
+    url: string
+    state: string
+    failing: boolean
+    every_seconds: number
+    cycle_seconds: number
+    forecast_seconds: number or null
+    next_cycle_at: time or null
+    last_cycle_at: time or null
+    last_success_at: time or null
+    cycles: integer
+    delayed: integer
+    skipped: integer
+    sign_ins: integer
+    imported: integer
+    vanished: integer
+    errors: integer
+    waiting: integer
+    unfinished: integer
+    stuck: integer
+    passed: integer
+    last_error: string or null
+    last_error_at: time or null
+    problems?: list of SourceProblem
+  SourceProblem: {mail: string, size: integer, arrived_at: time, attempts: integer, next_attempt_at: time, error: string or null}
+  Rederivation:
+    id: string
+    mailbox: string or null
+    folder: string or null
+    state: string
+    carried: string or null
+    cure: string or null
+    total: integer or null
+    processed: integer
+    unreadable: integer
+    missing: integer
+    changed: integer
+    disputed: integer
+    started_at: time
+    ended_at: time or null
+  Token: {id: string, name: string, scopes: list of Scope, created_at: time, revoked_at: time or null}
