@@ -74,6 +74,11 @@
         <version>1.3.0</version>
       </dependency>
       <dependency>
+        <groupId>org.jsoup</groupId>
+        <artifactId>jsoup</artifactId>
+        <version>1.24.1</version>
+      </dependency>
+      <dependency>
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-api</artifactId>
         <version>2.0.20</version>
@@ -173,6 +178,7 @@
       <modules>
         <module>examples/extension</module>
         <module>examples/host-app</module>
+        <module>examples/concurrency</module>
       </modules>
     </profile>
     <!-- The formatter, Error Prone and NullAway. -Dquick leaves them out, as the launcher does. -->

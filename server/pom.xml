@@ -70,7 +70,6 @@
     <dependency>
       <groupId>org.jsoup</groupId>
       <artifactId>jsoup</artifactId>
-      <version>1.24.1</version>
     </dependency>
     <dependency>
       <groupId>com.standardwebhooks</groupId>

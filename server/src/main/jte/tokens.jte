@@ -21,7 +21,7 @@
     @for(Item token : list.items())
       <tr>
         <td>${token.text("name")}<small>made ${token.time("created_at")}</small></td>
-        <td><span class="badge">${token.text("scopes")}</span></td>
+        <td><span class="badge">${token.text("scopes")}</span> @if(token.has("mailboxes"))<span class="dim">by IMAP, in ${token.text("mailboxes")}</span>@endif</td>
         <td class="short">
           @if(token.has("revoked_at"))<span class="dim">revoked ${token.time("revoked_at")}</span>
           @else@template.part.button(frame = frame, action = Links.to("token-revoke", "id", token.text("id")), label = "Revoke", style = "danger", question = "Revoke this token? Whatever uses it stops working.")

@@ -37,6 +37,7 @@ CREATE TABLE messages (
     level       TEXT NOT NULL,
     priority    INTEGER NOT NULL,
     rank        BIGINT NOT NULL,
+    crlf_size   BIGINT NOT NULL,
     body_id     BIGINT NOT NULL,
     body_size   BIGINT NOT NULL,
     kept        TEXT NOT NULL DEFAULT 'whole',
@@ -210,8 +211,39 @@ CREATE TABLE message_flags (
     message_id INTEGER PRIMARY KEY,
     seen       BOOLEAN NOT NULL,
     answered   BOOLEAN NOT NULL,
+    flagged    BOOLEAN NOT NULL,
+    deleted    BOOLEAN NOT NULL,
+    draft      BOOLEAN NOT NULL,
+    shelf      TEXT NOT NULL,
     banned     BOOLEAN NOT NULL
 );
+
+-- process.folder: facts, under UIDs that are history
+CREATE TABLE uid_validity (
+    value BIGINT NOT NULL
+);
+INSERT INTO uid_validity VALUES (unixepoch());
+
+CREATE TABLE folders (
+    mailbox    TEXT NOT NULL,
+    folder     TEXT NOT NULL,
+    next_uid   BIGINT NOT NULL,
+    version    BIGINT NOT NULL,
+    departures BIGINT NOT NULL,
+    unseen     BIGINT NOT NULL,
+    PRIMARY KEY (mailbox, folder)
+) WITHOUT ROWID;
+
+CREATE TABLE placements (
+    mailbox    TEXT NOT NULL,
+    folder     TEXT NOT NULL,
+    uid        BIGINT NOT NULL,
+    message_id BIGINT NOT NULL UNIQUE,
+    seen       BOOLEAN NOT NULL,
+    flagged_in BIGINT,
+    PRIMARY KEY (mailbox, folder, uid)
+) WITHOUT ROWID;
+CREATE INDEX placements_flagged ON placements (mailbox, folder, flagged_in) WHERE flagged_in IS NOT NULL;
 
 -- process.conversation: facts, under labels that are history
 CREATE TABLE conversations (
@@ -403,6 +435,7 @@ CREATE TABLE tokens (
     name       TEXT NOT NULL,
     hash       BLOB NOT NULL UNIQUE,
     scopes     TEXT NOT NULL,
+    mailboxes  TEXT NOT NULL,
     created_at BIGINT NOT NULL,
     revoked_at BIGINT
 );

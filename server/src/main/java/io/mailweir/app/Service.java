@@ -15,6 +15,9 @@ import io.mailweir.access.http.Route;
 import io.mailweir.access.http.SourceRoutes;
 import io.mailweir.access.http.StatusRoutes;
 import io.mailweir.access.http.TokenRoutes;
+import io.mailweir.access.imap.Backend;
+import io.mailweir.access.imap.ImapServer;
+import io.mailweir.access.imap.Views;
 import io.mailweir.access.socketmap.Socketmap;
 import io.mailweir.access.token.Sessions;
 import io.mailweir.access.token.Tokens;
@@ -204,6 +207,15 @@ public final class Service implements AutoCloseable {
             listeners.add(new Socketmap(disabled).listenOn(binding("socketmap")));
         }
 
+        if (!config.imap().isEmpty()) {
+            var views = new Views(database);
+            own(views.watcher(log.grown())).start();
+            var backend =
+                    new Backend(database, tokens, acceptance, commands, messages, views, own(new Pool("imap", 2)));
+            config.imap()
+                    .forEach(imap ->
+                            listeners.add(new ImapServer(imap, backend, clock).listenOn(binding(imap.section()))));
+        }
         var mails = new Correspondences(database, bodies, evaluator);
         var indexer = new Indexer(database, mails, clock);
         own(indexer.loop()).start();
@@ -235,7 +247,7 @@ public final class Service implements AutoCloseable {
                         .routes(),
                 new EventRoutes(events).routes(),
                 new JobRoutes(database, clock).routes(),
-                new TokenRoutes(sessions).routes());
+                new TokenRoutes(sessions, config.mailboxes()).routes());
         Console console = own(new Console(localUrl(), sessions, clock));
         listen();
         own(new HttpApi(binding("http"), tokens, OpenApi.describing(routes), console::mount))

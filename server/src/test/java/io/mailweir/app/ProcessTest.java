@@ -101,7 +101,7 @@ class ProcessTest extends StoreTest {
                 .write("Subject: half");
         process.terminate();
         idle.expect("421 4.3.2").expectClosed();
-        assertThat(lmtp.answers()).isFalse();
+        Eventually.holds(() -> assertThat(lmtp.answers()).isFalse()); // the port closes once its thread has woken
         busy.write(" and half\r\n\r\n.\r\n").expect("250 2.0.0 Stored", "421 4.3.2");
 
         assertThat(process.exitStatus()).isZero();

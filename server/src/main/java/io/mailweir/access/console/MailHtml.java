@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.javalin.http.Context;
 import io.mailweir.core.Texts;
+import io.mailweir.core.threads.Pool;
 import org.jsoup.Jsoup;
 import org.jsoup.nodes.Document;
 import org.jsoup.safety.Cleaner;
@@ -13,6 +14,8 @@ import org.jsoup.safety.Safelist;
 /** Serves a mail's HTML for a frame. It is cleaned, and the policy would stop whatever the cleaning has missed. */
 final class MailHtml {
     private static final int MAX_CHARS = 2 << 20;
+
+    private static final Pool CLEANING = new Pool("clean-html", 1);
 
     private MailHtml() {}
 
@@ -28,7 +31,8 @@ final class MailHtml {
         if (!remoteImages) {
             allowed.removeProtocols("img", "src", "http", "https");
         }
-        Document clean = new Cleaner(allowed).clean(Jsoup.parse(requireNonNull(Texts.cut(html, MAX_CHARS))));
+        Document clean = CLEANING.call(
+                () -> new Cleaner(allowed).clean(Jsoup.parse(requireNonNull(Texts.cut(html, MAX_CHARS)))));
         clean.outputSettings().prettyPrint(false);
         http.header(
                         "Content-Security-Policy",

@@ -58,7 +58,7 @@ final class SignIn {
                     visit,
                     401,
                     scopes.isEmpty()
-                            ? "That token is unknown, or was revoked."
+                            ? "That token is unknown, was revoked, or is only for IMAP."
                             : "That token may only hand in mail. Use one that can read.");
         }
     }

@@ -9,6 +9,8 @@ import io.mailweir.api.Term;
 import io.mailweir.core.Body;
 import io.mailweir.core.Json;
 import io.mailweir.core.derive.Commands;
+import io.mailweir.core.threads.Pace;
+import io.mailweir.core.threads.Pool;
 import io.mailweir.process.Address;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -31,6 +33,8 @@ import org.jspecify.annotations.Nullable;
 /** One request and its answer. */
 final class Call {
     private static final int MAX_JSON_BYTES = 4 << 20;
+    private static final int SMALL_JSON_BYTES = 32 << 10;
+    private static final Pool LARGE_JSON = new Pool("json", 2);
     private static final int DEFAULT_LIMIT = 100;
     private static final int MAX_LIMIT = 1_000;
     private static final int MAX_KEY_CHARS = 200;
@@ -146,7 +150,10 @@ final class Call {
 
     /** The body, as a JSON object that may hold these fields and no others. */
     Body body(String... fields) throws IOException {
-        return Body.parse(bytes(), List.of(fields));
+        byte[] bytes = bytes();
+        return bytes.length < SMALL_JSON_BYTES
+                ? Body.parse(bytes, List.of(fields))
+                : LARGE_JSON.call(() -> Body.parse(bytes, List.of(fields)));
     }
 
     /** The body of a request in JSON. */
@@ -202,7 +209,9 @@ final class Call {
         OutputStream out = http.contentType("application/json").res().getOutputStream();
         var buffered = new BufferedOutputStream(out, 32 << 10);
         buffered.write("{\"items\":[".getBytes(US_ASCII));
+        var pace = new Pace();
         for (Iterator<?> rest = items.iterator(); rest.hasNext(); ) {
+            pace.step();
             buffered.write(Json.MAPPER.writeValueAsBytes(rest.next()));
             if (rest.hasNext()) {
                 buffered.write(',');

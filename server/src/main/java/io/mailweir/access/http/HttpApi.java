@@ -43,7 +43,7 @@ import org.slf4j.LoggerFactory;
 /** Serves routes: checks the token and the query, and turns whatever goes wrong into a problem. */
 public final class HttpApi implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(HttpApi.class);
-    private static final int MAX_CONNECTIONS = 1_000;
+
     private static final Duration IDLE_TIMEOUT = Duration.ofSeconds(60);
 
     private static final Duration LAST_MOMENT = Duration.ofMillis(500);
@@ -82,7 +82,7 @@ public final class HttpApi implements AutoCloseable {
         config.jetty.modifyServer(jetty -> {
             jetty.setStopTimeout(Listener.GRACE.toMillis());
             jetty.setErrorHandler(HttpApi::answerMalformed);
-            jetty.addBean(new NetworkConnectionLimit(MAX_CONNECTIONS, jetty));
+            jetty.addBean(new NetworkConnectionLimit(Listener.DEFAULT_MAX_CONNECTIONS, jetty));
         });
         config.jetty.addConnector((jetty, http) -> {
             // An address in a path may hold an encoded slash or percent sign, and no path here names a file.
@@ -139,7 +139,9 @@ public final class HttpApi implements AutoCloseable {
             call.http().header("WWW-Authenticate", "Bearer");
             throw new Problem(
                     401,
-                    bearer ? "the token is unknown or was revoked" : "send a token as `Authorization: Bearer TOKEN`");
+                    bearer
+                            ? "the token is unknown, was revoked, or is only for IMAP"
+                            : "send a token as `Authorization: Bearer TOKEN`");
         }
         if (scopes.stream().noneMatch(scope -> scope.includes(needed))) {
             throw new Problem(403, "this needs a token with the scope " + needed.id());

@@ -24,6 +24,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Shows stored mail. */
 public final class MessageRoutes {
@@ -89,8 +91,12 @@ public final class MessageRoutes {
 
     private void flag(Call call) throws IOException, InterruptedException {
         long id = message(call).id();
-        Body body = call.body("seen", "answered");
-        var change = new Flags.Change(id, body.flagOrNull("seen"), body.flagOrNull("answered"));
+        Body body = call.body("seen", "answered", "flagged");
+        Map<Boolean, List<Flags.Flag>> named = Stream.of(Flags.Flag.values())
+                .filter(flag -> body.has(flag.id()))
+                .collect(Collectors.groupingBy(flag -> body.flag(flag.id())));
+        var change = new Flags.Change(
+                List.of(id), named.getOrDefault(true, List.of()), named.getOrDefault(false, List.of()), null);
         show(call, call.run(commands, Flags.Change.COMMAND, String.valueOf(id), change));
     }
 

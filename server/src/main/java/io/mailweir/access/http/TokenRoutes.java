@@ -6,6 +6,7 @@ import io.mailweir.access.token.Token;
 import io.mailweir.access.token.Tokens;
 import io.mailweir.core.Body;
 import io.mailweir.core.Json;
+import io.mailweir.process.pipeline.Mailboxes;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +19,10 @@ public final class TokenRoutes {
 
     private final Sessions sessions;
 
-    public TokenRoutes(Sessions sessions) {
+    private final Mailboxes mailboxes;
+
+    public TokenRoutes(Sessions sessions, Mailboxes mailboxes) {
+        this.mailboxes = mailboxes;
         this.tokens = sessions.tokens();
         this.sessions = sessions;
     }
@@ -41,7 +45,7 @@ public final class TokenRoutes {
     }
 
     private void create(Call call) throws IOException {
-        Body body = call.body("name", "scopes");
+        Body body = call.body("name", "scopes", "mailboxes");
         String name = body.text("name", MAX_NAME_CHARS);
         List<Scope> scopes = body.texts("scopes", Scope.values().length).stream()
                 .map(scope -> Call.term("scopes", scope, Scope.class))
@@ -49,8 +53,16 @@ public final class TokenRoutes {
         if (name.isBlank() || scopes.isEmpty()) {
             throw Problem.badRequest("a token needs a name and at least one scope");
         }
+        List<String> named = body.has("mailboxes") ? body.texts("mailboxes", 1_000) : List.of();
+        if (!mailboxes.addresses().keySet().containsAll(named)) {
+            throw Problem.badRequest("mailboxes must be among "
+                    + String.join(", ", mailboxes.addresses().keySet()));
+        }
+        if (!named.isEmpty() && !List.of(Scope.READ, Scope.WRITE).containsAll(scopes)) {
+            throw Problem.badRequest("a token for some mailboxes is for IMAP, and has the scope read or write");
+        }
         String secret = Tokens.newSecret();
-        call.answer(201, Json.object(tokens.create(name, scopes, secret)).put("token", secret));
+        call.answer(201, Json.object(tokens.create(name, scopes, named, secret)).put("token", secret));
     }
 
     private void list(Call call) throws IOException {

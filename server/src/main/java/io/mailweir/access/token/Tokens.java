@@ -14,6 +14,8 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 
 /** The table of tokens, and the one admin token that comes from the configuration. */
 public final class Tokens {
@@ -33,9 +35,14 @@ public final class Tokens {
         return "mw_" + Base64.getUrlEncoder().withoutPadding().encodeToString(Secrets.random(32));
     }
 
-    /** The scopes of a secret; none when it is unknown or revoked. */
+    /** The scopes of a secret; none when it is unknown, revoked, or made for some mailboxes only. */
     public List<Scope> scopesOf(String secret) {
-        return identify(secret).map(this::scopesOf).orElse(List.of());
+        return identify(secret).map(hash -> scopesOf(hash, null)).orElse(List.of());
+    }
+
+    /** The scopes that a token has in one mailbox. */
+    public List<Scope> scopesIn(String mailbox, String secret) {
+        return scopesOf(hash(secret), mailbox);
     }
 
     /** The hash of the token that a secret is, or whose session it is. */
@@ -49,24 +56,27 @@ public final class Tokens {
                 : Optional.of(hash(secret));
     }
 
-    private List<Scope> scopesOf(byte[] hash) {
+    private List<Scope> scopesOf(byte[] hash, @Nullable String mailbox) {
         if (MessageDigest.isEqual(hash, adminHash)) {
             return List.of(Scope.ADMIN);
         }
         return database.read(tx ->
                         tx.first("SELECT * FROM tokens WHERE hash = ? AND revoked_at IS NULL", Tokens::token, hash))
+                .filter(token -> token.mailboxes().isEmpty()
+                        || (mailbox != null && token.mailboxes().contains(mailbox)))
                 .map(Token::scopes)
                 .orElse(List.of());
     }
 
-    public Token create(String name, List<Scope> scopes, String secret) {
+    public Token create(String name, List<Scope> scopes, List<String> mailboxes, String secret) {
         String scopeIds = scopes.stream().distinct().sorted().map(Scope::id).collect(joining(" "));
         return database.write(tx -> tx.list(
-                        "INSERT INTO tokens (name, hash, scopes, created_at) VALUES (?, ?, ?, ?) RETURNING *",
+                        "INSERT INTO tokens (name, hash, scopes, mailboxes, created_at) VALUES (?, ?, ?, ?, ?) RETURNING *",
                         Tokens::token,
                         name,
                         hash(secret),
                         scopeIds,
+                        String.join(" ", mailboxes),
                         clock.instant()))
                 .getFirst();
     }
@@ -91,6 +101,7 @@ public final class Tokens {
                 Stream.of(row.text("scopes").split(" "))
                         .map(scope -> Term.of(Scope.class, scope))
                         .toList(),
+                List.of(StringUtils.split(row.text("mailboxes"))),
                 row.time("created_at"),
                 row.timeOrNull("revoked_at"));
     }

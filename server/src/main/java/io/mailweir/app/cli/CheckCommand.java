@@ -23,8 +23,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 
 @Command(description = "Tries every configured connection and says what is wrong. It changes nothing.")
@@ -60,10 +62,14 @@ final class CheckCommand extends ConfiguredCommand {
         for (Binding binding : held) {
             binding.close();
         }
-        for (SmtpSettings receiver : config.receivers()) {
-            SmtpSettings.TlsFiles tls = receiver.tls();
+        Map<String, SmtpSettings.@Nullable TlsFiles> certificates = new LinkedHashMap<>();
+        config.receivers()
+                .forEach(receiver -> certificates.put(receiver.protocol().id(), receiver.tls()));
+        config.imap().forEach(imap -> certificates.put("imap", imap.tls()));
+        for (String section : certificates.keySet()) {
+            SmtpSettings.TlsFiles tls = certificates.get(section);
             if (tls != null) {
-                check(receiver.protocol().id() + " certificate", () -> {
+                check(section + " certificate", () -> {
                     ServerCertificate.read(tls.certificate(), tls.key());
                     return tls.certificate().toString();
                 });

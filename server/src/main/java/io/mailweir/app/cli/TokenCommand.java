@@ -1,9 +1,12 @@
 package io.mailweir.app.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.mailweir.access.token.Scope;
 import io.mailweir.client.ApiClient;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -29,16 +32,27 @@ final class TokenCommand extends RemoteCommand {
                             split = ",",
                             defaultValue = "read",
                             description = "read (the default), write, ingest or admin.")
-                    List<String> scopes) {
+                    List<String> scopes,
+            @Option(
+                            names = "--mailbox",
+                            paramLabel = "NAME",
+                            split = ",",
+                            description = "Only for these mailboxes, and only for IMAP.")
+                    @Nullable
+                    List<String> mailboxes) {
         List<String> ids = scopes.stream()
                 .map(scope -> term("--scope", Scope.class, scope))
                 .distinct()
                 .toList();
-        print(ask(api -> api.post("/v1/tokens", Map.of("name", name, "scopes", ids))), made -> {
-            terminal.line(made.path("token").asString());
-            terminal.note("Keep it now: it cannot be shown again. `mailweir token revoke "
-                    + made.path("id").asString() + "` ends it.");
-        });
+        print(
+                ask(api -> api.post(
+                        "/v1/tokens",
+                        Map.of("name", name, "scopes", ids, "mailboxes", requireNonNullElse(mailboxes, List.of())))),
+                made -> {
+                    terminal.line(made.path("token").asString());
+                    terminal.note("Keep it now: it cannot be shown again. `mailweir token revoke "
+                            + made.path("id").asString() + "` ends it.");
+                });
     }
 
     @Command(description = "Lists the tokens, without their secrets.")
@@ -50,6 +64,7 @@ final class TokenCommand extends RemoteCommand {
                 "id",
                 "name",
                 "scopes",
+                "mailboxes",
                 "created_at",
                 "revoked_at");
     }

@@ -1,5 +1,6 @@
 package io.mailweir.app.config;
 
+import io.mailweir.access.imap.ImapSettings;
 import io.mailweir.api.Term;
 import io.mailweir.core.amqp.Broker;
 import io.mailweir.core.db.Dialect;
@@ -33,6 +34,7 @@ public record Config(
         Endpoint.Tcp http,
         AdminToken adminToken,
         List<SmtpSettings> receivers,
+        List<ImapSettings> imap,
         @Nullable Endpoint socketmap,
         @Nullable Broker rabbitmq,
         BounceSettings bounces,
@@ -62,6 +64,7 @@ public record Config(
                 new Endpoint.Tcp("127.0.0.1", 0),
                 adminToken,
                 List.of(),
+                List.of(),
                 null,
                 null,
                 bounces,
@@ -81,6 +84,7 @@ public record Config(
         Map<String, Endpoint> endpoints = new LinkedHashMap<>();
         endpoints.put("http", http);
         receivers.forEach(receiver -> endpoints.put(receiver.protocol().id(), receiver.listen()));
+        imap.forEach(listener -> endpoints.put(listener.section(), listener.listen()));
         if (socketmap != null) {
             endpoints.put("socketmap", socketmap);
         }

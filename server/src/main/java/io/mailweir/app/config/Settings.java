@@ -1,9 +1,11 @@
 package io.mailweir.app.config;
 
+import io.mailweir.access.imap.ImapSettings;
 import io.mailweir.api.Term;
 import io.mailweir.core.amqp.Broker;
 import io.mailweir.core.db.Dialect;
 import io.mailweir.core.net.Endpoint;
+import io.mailweir.core.net.Listener;
 import io.mailweir.core.net.Url;
 import io.mailweir.intake.smtp.SmtpSettings;
 import io.mailweir.process.pipeline.Mailboxes;
@@ -12,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -38,6 +41,8 @@ final class Settings {
                 "http",
                 "lmtp",
                 "smtp",
+                "imap",
+                "imaps",
                 "socketmap",
                 "bounces",
                 "return_path",
@@ -72,6 +77,7 @@ final class Settings {
                                 receiver(top, SmtpSettings.Protocol.SMTP, "off", hostname))
                         .flatMap(Optional::stream)
                         .toList(),
+                imap(top, hostname),
                 listen(top.section("socketmap", "listen"), "off").orElse(null),
                 rabbitmq.get("url", text -> Values.requireHost(Url.parse(text, "amqp", "amqps")))
                         .map(brokerAt)
@@ -128,8 +134,7 @@ final class Settings {
                 "tls_certificate",
                 "tls_key");
 
-        int maxConnections =
-                section.get("max_connections", Values.number(1, 100_000)).orElse(1_000);
+        int maxConnections = maxConnections(section);
         int maxRecipients =
                 section.get("max_recipients", Values.number(1, 10_000)).orElse(1_000);
         Duration idleTimeout =
@@ -138,6 +143,29 @@ final class Settings {
         return listen(section, defaultListen)
                 .map(endpoint -> new SmtpSettings(
                         protocol, endpoint, hostname, maxConnections, maxRecipients, idleTimeout, tls));
+    }
+
+    private static int maxConnections(Section section) {
+        return section.get("max_connections", Values.number(1, 1_000_000)).orElse(Listener.DEFAULT_MAX_CONNECTIONS);
+    }
+
+    /** Both listeners take their other keys from {@code [imap]}. */
+    private static List<ImapSettings> imap(Section top, String hostname) {
+        Section section =
+                top.section("imap", "listen", "max_connections", "idle_timeout", "tls_certificate", "tls_key");
+        Section secure = top.section("imaps", "listen");
+        if (listen(secure, "off").orElse(null) instanceof Endpoint.Unix) {
+            throw secure.wrong("listen", "TLS needs HOST:PORT");
+        }
+        int maxConnections = maxConnections(section);
+        Duration idleTimeout =
+                section.get("idle_timeout", Values::positiveDuration).orElse(Duration.ofMinutes(30));
+        SmtpSettings.TlsFiles tls = tlsFiles(section);
+        return Stream.of(false, true)
+                .flatMap(isSecure -> listen(isSecure ? secure : section, "off").stream()
+                        .map(endpoint ->
+                                new ImapSettings(isSecure, endpoint, hostname, maxConnections, idleTimeout, tls)))
+                .toList();
     }
 
     private static SmtpSettings.@Nullable TlsFiles tlsFiles(Section section) {

@@ -2,6 +2,7 @@ package io.mailweir.core.amqp;
 
 import com.rabbitmq.client.AMQP;
 import io.mailweir.core.Failure;
+import io.mailweir.core.threads.Pool;
 import java.time.Duration;
 import java.util.Deque;
 import java.util.concurrent.ConcurrentLinkedDeque;
@@ -62,7 +63,7 @@ public final class Publisher implements AutoCloseable {
                 return line;
             }
         }
-        var line = new BrokerLine(broker, purpose, 0);
+        var line = Pool.alone(() -> new BrokerLine(broker, purpose, 0)); // looking a name up is a native call
         declare.accept(line);
         return line;
     }

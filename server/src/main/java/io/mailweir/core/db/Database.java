@@ -1,6 +1,7 @@
 package io.mailweir.core.db;
 
 import io.mailweir.core.Failure;
+import io.mailweir.core.threads.Pool;
 import java.io.Closeable;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -23,6 +24,7 @@ public final class Database implements AutoCloseable {
     private final Closeable occupation;
     private final Connections writers;
     private final Connections readers;
+    private final Pool upkeep = new Pool("store-upkeep", 1);
 
     private Database(Dialect dialect, Closeable occupation) {
         this.dialect = dialect;
@@ -87,15 +89,18 @@ public final class Database implements AutoCloseable {
 
     /** Removes what the store's files still hold of deleted rows, as far as that is up to us. Returns whether none can be left. */
     public boolean wipe(boolean thoroughly) {
-        try {
-            return dialect.wipe(thoroughly);
-        } catch (SQLException e) {
-            throw new StoreException(dialect, e);
-        }
+        return upkeep.call(() -> {
+            try {
+                return dialect.wipe(thoroughly);
+            } catch (SQLException e) {
+                throw new StoreException(dialect, e);
+            }
+        });
     }
 
     @Override
     public void close() throws IOException {
+        upkeep.close();
         readers.close();
         writers.close();
         occupation.close();

@@ -25,6 +25,8 @@ public final class Draft implements AutoCloseable {
     private byte[] buffer = new byte[OWN_BYTES];
     private int buffered;
     private long staged;
+    private long bareLineEnds;
+    private byte last;
     private @Nullable Long stagedId;
     private byte @Nullable [] hash;
     private byte @Nullable [] head;
@@ -36,6 +38,10 @@ public final class Draft implements AutoCloseable {
 
     public void write(byte[] bytes, int offset, int length) {
         digest.update(bytes, offset, length);
+        for (int i = offset; i < offset + length; i++) {
+            bareLineEnds += bytes[i] == '\n' && last != '\r' ? 1 : 0;
+            last = bytes[i];
+        }
         for (int done = 0; done < length; ) {
             if (buffered == buffer.length) {
                 makeRoom();
@@ -60,6 +66,10 @@ public final class Draft implements AutoCloseable {
 
     public long size() {
         return staged + buffered;
+    }
+
+    long crlfSize() {
+        return size() + bareLineEnds;
     }
 
     /** The first bytes, among which the header nearly always is. */

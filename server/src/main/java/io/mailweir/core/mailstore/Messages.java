@@ -55,8 +55,8 @@ public final class Messages {
             Priority priority = destination.priority();
             Optional<Long> created = tx.first(
                     """
-                    INSERT INTO messages (mailbox, hash, size, received_at, stored_at, level, priority, rank, body_id, body_size)
-                    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING id
+                    INSERT INTO messages (mailbox, hash, size, received_at, stored_at, level, priority, rank, crlf_size, body_id, body_size)
+                    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING id
                     """,
                     row -> row.number("id"),
                     mailbox,
@@ -67,6 +67,7 @@ public final class Messages {
                     priority.level(),
                     priority.number(),
                     priority.rank(),
+                    draft.crlfSize(),
                     bodyId,
                     draft.size());
             long id = created.orElseGet(

@@ -11,6 +11,7 @@ import java.util.HexFormat;
  * One mail in one mailbox.
  *
  * @param hash the SHA-256 of its bytes as they came, in hex
+ * @param crlfSize its size once every line ends in CRLF
  * @param storedAt later than {@code receivedAt} for mail that was fetched or imported
  */
 public record StoredMessage(
@@ -18,6 +19,7 @@ public record StoredMessage(
         String mailbox,
         String hash,
         long size,
+        long crlfSize,
         Instant receivedAt,
         Instant storedAt,
         Priority priority,
@@ -39,6 +41,7 @@ public record StoredMessage(
                 row.text("mailbox"),
                 HexFormat.of().formatHex(row.bytes("hash")),
                 row.number("size"),
+                row.number("crlf_size"),
                 row.time("received_at"),
                 row.time("stored_at"),
                 new Priority(row.term("level", Level.class), row.integer("priority"), row.time("rank")),

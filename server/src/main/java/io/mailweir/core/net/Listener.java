@@ -32,6 +32,8 @@ public final class Listener implements Closeable {
     /** How long a shutdown waits for busy peers. */
     public static final Duration GRACE = Duration.ofSeconds(30);
 
+    public static final int DEFAULT_MAX_CONNECTIONS = 12_000;
+
     private static final Logger LOG = LoggerFactory.getLogger(Listener.class);
     private static final Duration TICK = Duration.ofMillis(250);
 

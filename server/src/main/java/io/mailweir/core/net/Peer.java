@@ -1,14 +1,19 @@
 package io.mailweir.core.net;
 
+import io.mailweir.core.threads.Pace;
+import io.mailweir.core.threads.Pool;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
+import java.util.concurrent.Semaphore;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocket;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,13 +28,17 @@ public final class Peer {
     }
 
     private static final long NOT_WAITING = Long.MAX_VALUE;
+    private static final long SURELY_WAITED_NANOS = 100_000;
+    private static final Semaphore HANDSHAKE_THREADS = new Semaphore(64);
     private static final Duration GOODBYE = Duration.ofSeconds(2);
 
     private final SocketChannel channel;
+    private final Pace pace = new Pace();
     private InputStream in;
     private OutputStream out;
     private @Nullable String tls;
-    private volatile long waitingSince = NOT_WAITING;
+    private volatile long readingSince = NOT_WAITING;
+    private volatile long writingSince = NOT_WAITING;
     private volatile boolean busy;
     private volatile boolean stopping;
     private volatile @Nullable Interruption interruption;
@@ -42,11 +51,16 @@ public final class Peer {
 
     /** Reads some bytes, or returns -1 at the end. */
     public int read(byte[] buffer, int offset, int length) throws IOException {
-        waitingSince = System.nanoTime();
+        pace.step(); // a peer that always has more to say would else keep its carrier
+        long start = System.nanoTime();
+        readingSince = start;
         try {
             return interruption == null ? in.read(buffer, offset, length) : -1;
         } finally {
-            waitingSince = NOT_WAITING;
+            readingSince = NOT_WAITING;
+            if (System.nanoTime() - start > SURELY_WAITED_NANOS) {
+                pace.rested();
+            }
         }
     }
 
@@ -67,23 +81,41 @@ public final class Peer {
     }
 
     public void write(byte[] bytes) throws IOException {
-        waitingSince = System.nanoTime();
+        writingSince = System.nanoTime();
         try {
             out.write(bytes);
         } finally {
-            waitingSince = NOT_WAITING;
+            writingSince = NOT_WAITING;
         }
     }
 
     /** Continues in TLS, as the server. Only on TCP. */
     public void startTls(SSLContext context) throws IOException {
         var socket = (SSLSocket) context.getSocketFactory().createSocket(channel.socket(), null, true);
-        waitingSince = System.nanoTime();
-        socket.startHandshake();
-        waitingSince = NOT_WAITING;
+        readingSince = System.nanoTime();
+        shakeHands(socket);
+        readingSince = NOT_WAITING;
         in = socket.getInputStream();
         out = socket.getOutputStream();
         tls = socket.getSession().getProtocol() + " " + socket.getSession().getCipherSuite();
+    }
+
+    /** A handshake computes for milliseconds. It also waits for the peer, so none waits for a platform thread to be free. */
+    private static void shakeHands(SSLSocket socket) throws IOException {
+        if (!HANDSHAKE_THREADS.tryAcquire()) {
+            socket.startHandshake();
+            return;
+        }
+        try {
+            Pool.alone(() -> {
+                Uncheck.run(socket::startHandshake);
+                return true;
+            });
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
+        } finally {
+            HANDSHAKE_THREADS.release();
+        }
     }
 
     /** The protocol and cipher, or null in plain text. */
@@ -114,7 +146,7 @@ public final class Peer {
 
     void watch(Duration idleTimeout, boolean listenerStops) {
         stopping = listenerStops;
-        long since = waitingSince;
+        long since = Math.min(readingSince, writingSince);
         if (since == NOT_WAITING) {
             return;
         }

@@ -32,6 +32,12 @@ public final class Pool implements AutoCloseable {
         return result(submit(task));
     }
 
+    /** Runs a task on a platform thread of its own, for a caller that bounds how many there are. */
+    public static <T> T alone(Supplier<T> task) {
+        return result(CompletableFuture.supplyAsync(
+                task, Thread.ofPlatform().name("alone").daemon()::start));
+    }
+
     /** Waits for a task, and throws what it threw. */
     public static <T extends @Nullable Object> T result(CompletableFuture<T> task) {
         try {

@@ -13,6 +13,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.concurrent.Semaphore;
 import java.util.regex.Pattern;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,7 @@ final class Session {
     private final SmtpSettings settings;
     private final Destination destination;
     private final @Nullable SSLContext tls;
+    private final Semaphore transfers;
     private final Peer peer;
     private final Wire wire;
     private final boolean lmtp;
@@ -36,7 +38,8 @@ final class Session {
     private int mistakes;
     private boolean open = true;
 
-    Session(SmtpSettings settings, Destination destination, @Nullable SSLContext tls, Peer peer) {
+    Session(SmtpSettings settings, Destination destination, @Nullable SSLContext tls, Semaphore transfers, Peer peer) {
+        this.transfers = transfers;
         this.settings = settings;
         this.destination = destination;
         this.tls = tls;
@@ -176,6 +179,19 @@ final class Session {
             mistake("503 5.5.1 No recipient was accepted");
             return;
         }
+        if (!transfers.tryAcquire()) {
+            wire.reply("451 4.3.2 Too many mails at once, try again later");
+            endTransaction();
+            return;
+        }
+        try {
+            transfer();
+        } finally {
+            transfers.release();
+        }
+    }
+
+    private void transfer() throws IOException {
         wire.reply("354 End with <CR><LF>.<CR><LF>");
         var trace = new Trace(settings.protocol().id(), peer.address(), greeting, peer.tls());
         String reply = replyTo(destination.take(new Envelope(sender, List.copyOf(recipients), trace), wire::readData));

@@ -9,11 +9,16 @@ import io.mailweir.core.net.Peer;
 import io.mailweir.core.net.ServerCertificate;
 import java.io.IOException;
 import java.time.Clock;
+import java.util.concurrent.Semaphore;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
 /** What the sessions of one listener share. */
 public final class SmtpServer implements Listener.Protocol {
+    /** Each mail that is under way has its buffers, so there is less room for those than for connections. */
+    private static final int MAX_TRANSFERS = 2_000;
+
+    private final Semaphore transfers = new Semaphore(MAX_TRANSFERS);
     private final SmtpSettings settings;
     private final Destination destination;
     private final @Nullable SSLContext tls;
@@ -44,7 +49,7 @@ public final class SmtpServer implements Listener.Protocol {
 
     @Override
     public void serve(Peer peer) throws IOException {
-        new Session(settings, destination, tls, peer).run();
+        new Session(settings, destination, tls, transfers, peer).run();
     }
 
     @Override

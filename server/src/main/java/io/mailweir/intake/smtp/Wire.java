@@ -80,6 +80,7 @@ final class Wire {
             }
             if (atLineStart && buffer[start] == '.') {
                 if (skipEnd()) {
+                    shrink();
                     return;
                 }
                 start++;
@@ -94,6 +95,15 @@ final class Wire {
             start = stop;
         }
         throw new IOException("the mail took longer than " + MAX_TRANSFER.toMinutes() + " minutes");
+    }
+
+    /** Most connections are idle. */
+    private void shrink() {
+        if (end - start <= MAX_LINE_BYTES) {
+            buffer = Arrays.copyOfRange(buffer, start, start + MAX_LINE_BYTES);
+            end -= start;
+            start = 0;
+        }
     }
 
     private boolean skipEnd() throws IOException {

@@ -12,6 +12,7 @@ import io.mailweir.core.jobs.Jobs;
 import io.mailweir.core.jobs.Outcome;
 import io.mailweir.core.oauth.RefreshTokens;
 import io.mailweir.core.threads.Loop;
+import io.mailweir.core.threads.Pool;
 import io.mailweir.core.threads.Signal;
 import io.mailweir.notify.Terms;
 import io.mailweir.process.Address;
@@ -117,7 +118,7 @@ public final class Prober implements AutoCloseable {
         String text = StringUtils.replaceEach(settings.template(), new String[] {"{address}", "{link}"}, new String[] {
             address.text(), link.replace("{token}", tags.linkToken())
         });
-        SmtpFailure refusal = relay.send(address, tags, text).orElse(null);
+        SmtpFailure refusal = Pool.alone(() -> relay.send(address, tags, text)).orElse(null);
         if (refusal != null && !refusal.isAboutAddress()) {
             return new Outcome.Failed("the relay refused it: " + refusal.text());
         }

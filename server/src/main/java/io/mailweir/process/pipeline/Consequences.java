@@ -23,6 +23,7 @@ import io.mailweir.process.bounce.Scoring;
 import io.mailweir.process.classify.Extensions;
 import io.mailweir.process.classify.Subject;
 import io.mailweir.process.conversation.Threading;
+import io.mailweir.process.folder.Placements;
 import io.mailweir.process.returnpath.Tie;
 import io.mailweir.process.tally.Tallies;
 import java.util.List;
@@ -102,12 +103,12 @@ public final class Consequences {
                         () -> scoring.withdraw(round, message.hash(), erasing));
     }
 
-    void flagged(Round round, Flags.Change change) {
-        if (Messages.find(round.snapshot(), change.message()).isEmpty()) {
+    void flagged(Round round, long id, Flags.Change change) {
+        if (Messages.find(round.snapshot(), id).isEmpty()) {
             return;
         }
 
-        MessageState before = FactTable.of(round).get(change.message());
+        MessageState before = FactTable.of(round).get(id);
         Flags flags = before.flags().after(change);
         var after =
                 new MessageState(before.message(), flags, before.facts(), before.announced(), before.revision() + 1);
@@ -115,7 +116,7 @@ public final class Consequences {
             FactTable.of(round).put(after);
         } else if (!flags.equals(before.flags())) {
             store(round, before, after, Origin.LIVE);
-            emit(round, MESSAGE_CHANGED, after, Messages.deliveries(round.snapshot(), change.message()));
+            emit(round, MESSAGE_CHANGED, after, Messages.deliveries(round.snapshot(), id));
         }
     }
 
@@ -142,10 +143,15 @@ public final class Consequences {
         }
     }
 
-    /** To the daily counts, and to the mail that reads this one's facts. */
+    /** To the daily counts, to its folder, and to the mail that reads this one's facts. */
     private void propagate(Round round, MessageState before, MessageState after, Origin origin) {
         count(round, before, -1);
         count(round, after, 1);
+        if (!Objects.equals(before.place(), after.place())
+                || !before.flags().set().equals(after.flags().set())) {
+            Placements.of(round)
+                    .put(after.message().id(), after.place(), after.flags().seen(), before.facts() == null);
+        }
         Dependencies dependencies = Dependencies.of(round);
         dependencies.record(after.message().id(), before.bundle(), after.bundle());
         boolean renamed = !Objects.equals(before.messageId(), after.messageId());

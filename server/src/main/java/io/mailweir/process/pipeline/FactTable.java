@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The messages' facts and flags as one round sees them: the store, with the round's own changes on top. */
 final class FactTable implements Round.Overlay {
-    static final String COLUMNS = "m.*, f.bundle, f.announced, f.revision, g.seen, g.answered, g.banned";
+    static final String FLAG_COLUMNS = "g.seen, g.answered, g.flagged, g.deleted, g.draft, g.shelf, g.banned";
+    static final String COLUMNS = "m.*, f.bundle, f.announced, f.revision, " + FLAG_COLUMNS;
     static final String TABLES = " FROM messages m LEFT JOIN message_facts f ON f.message_id = m.id"
             + " LEFT JOIN message_flags g ON g.message_id = m.id ";
 
@@ -152,7 +153,7 @@ final class FactTable implements Round.Overlay {
         String bundle = row.textOrNull("bundle");
         return new MessageState(
                 StoredMessage.from(row),
-                new Flags(row.flag("seen"), row.flag("answered"), row.flag("banned")),
+                Flags.from(row),
                 bundle == null ? null : MailFacts.of(Json.read(bundle, Bundle.class)),
                 row.flag("announced"),
                 row.number("revision"));

@@ -2,28 +2,73 @@ package io.mailweir.process.pipeline;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.mailweir.api.Term;
+import io.mailweir.core.db.Row;
 import io.mailweir.core.db.Transaction;
 import io.mailweir.core.derive.Commands;
+import io.mailweir.process.folder.Folder;
+import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the user has done with a mail, and whether its sender was banned when it came. */
-public record Flags(boolean seen, boolean answered, boolean banned) {
-    static final Flags SEEN = new Flags(true, false, false);
+public record Flags(Set<Flag> set, Folder.Shelf shelf, boolean banned) {
+    static final Flags SEEN = new Flags(Set.of(Flag.SEEN), Folder.Shelf.NONE, false);
 
-    /** The command that sets flags. A null keeps that flag as it is. */
-    public record Change(
-            long message, @Nullable Boolean seen, @Nullable Boolean answered) {
+    /** IMAP's system flags. */
+    public enum Flag implements Term {
+        SEEN,
+        ANSWERED,
+        FLAGGED,
+        DELETED,
+        DRAFT
+    }
+
+    /**
+     * The command that sets and clears flags.
+     *
+     * @param shelf null leaves the mail where it is
+     */
+    public record Change(List<Long> messages, List<Flag> set, List<Flag> clear, Folder.@Nullable Shelf shelf) {
         public static final Commands.Type<Change> COMMAND = new Commands.Type<>("flag", Change.class);
     }
 
-    Flags after(Change change) {
+    public boolean has(Flag flag) {
+        return set.contains(flag);
+    }
+
+    boolean seen() {
+        return has(Flag.SEEN);
+    }
+
+    public Flags after(Change change) {
         return new Flags(
-                requireNonNullElse(change.seen(), seen), requireNonNullElse(change.answered(), answered), banned);
+                Stream.concat(set.stream().filter(flag -> !change.clear().contains(flag)), change.set().stream())
+                        .collect(Collectors.toUnmodifiableSet()),
+                requireNonNullElse(change.shelf(), shelf),
+                banned);
     }
 
     Flags withBan() {
-        return new Flags(seen, answered, true);
+        return new Flags(set, shelf, true);
+    }
+
+    /** Reads the columns of {@code message_flags}, which are null for a mail that has no row there. */
+    static Flags from(Row row) throws SQLException {
+        List<Flag> set = new ArrayList<>();
+        for (Flag flag : Flag.values()) {
+            if (row.flag(flag.id())) {
+                set.add(flag);
+            }
+        }
+        return new Flags(
+                Set.copyOf(set),
+                row.textOrNull("shelf") == null ? Folder.Shelf.NONE : row.term("shelf", Folder.Shelf.class),
+                row.flag("banned"));
     }
 
     /** Those of the messages that were reported as answered. */
@@ -35,9 +80,19 @@ public record Flags(boolean seen, boolean answered, boolean banned) {
     }
 
     void save(Transaction tx, long messageId) {
-        tx.update("""
-                INSERT INTO message_flags (message_id, seen, answered, banned) VALUES (?, ?, ?, ?)
-                ON CONFLICT (message_id) DO UPDATE SET seen = excluded.seen, answered = excluded.answered, banned = excluded.banned
-                """, messageId, seen, answered, banned);
+        tx.update(
+                """
+INSERT INTO message_flags (message_id, seen, answered, flagged, deleted, draft, shelf, banned) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+ON CONFLICT (message_id) DO UPDATE SET seen = excluded.seen, answered = excluded.answered, flagged = excluded.flagged,
+    deleted = excluded.deleted, draft = excluded.draft, shelf = excluded.shelf, banned = excluded.banned
+""",
+                messageId,
+                seen(),
+                has(Flag.ANSWERED),
+                has(Flag.FLAGGED),
+                has(Flag.DELETED),
+                has(Flag.DRAFT),
+                shelf,
+                banned);
     }
 }

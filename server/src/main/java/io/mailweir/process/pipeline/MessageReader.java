@@ -112,6 +112,11 @@ public final class MessageReader implements AutoCloseable {
                 : Stub.read(bodies.open(message)).header().getBytes(ISO_8859_1);
     }
 
+    /** What retention has left of a mail, as a mail: its header and its text, with a line that says so. */
+    public byte[] remains(StoredMessage message) throws IOException {
+        return Stub.read(bodies.open(message)).asMail();
+    }
+
     /** Reads a mail that is not stored. */
     public Trial trial(Path file) {
         return parsingLarge.call(() -> {

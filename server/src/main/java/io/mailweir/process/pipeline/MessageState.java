@@ -2,9 +2,12 @@ package io.mailweir.process.pipeline;
 
 import static java.util.Objects.requireNonNull;
 
+import io.mailweir.api.Audience;
 import io.mailweir.core.derive.Bundle;
 import io.mailweir.core.mailstore.StoredMessage;
 import io.mailweir.process.conversation.Member;
+import io.mailweir.process.folder.Folder;
+import io.mailweir.process.folder.Place;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +21,16 @@ record MessageState(
         StoredMessage message, Flags flags, @Nullable MailFacts facts, boolean announced, long revision) {
     Bundle bundle() {
         return facts == null ? Bundle.EMPTY : facts.bundle();
+    }
+
+    /** Null until it has been processed. */
+    @Nullable
+    Place place() {
+        return facts == null
+                ? null
+                : new Place(
+                        message.mailbox(),
+                        Folder.of(facts.verdict().kind(), facts.audience() == Audience.BULK, flags.shelf()));
     }
 
     Member asMember() {

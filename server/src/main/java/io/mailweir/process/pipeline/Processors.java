@@ -40,8 +40,9 @@ public final class Processors {
         all.add(Senders.processor());
         all.add(Commands.processor(
                 Flags.Change.COMMAND,
-                (round, command) -> round.causedBy(
-                        command.payload().message(), () -> consequences.flagged(round, command.payload()))));
+                (round, command) -> command.payload()
+                        .messages()
+                        .forEach(id -> round.causedBy(id, () -> consequences.flagged(round, id, command.payload())))));
         all.add(Commands.processor(
                 Deletion.COMMAND,
                 (round, command) -> round.afterwards(last -> {

@@ -1,6 +1,9 @@
 package io.mailweir.process.pipeline;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import io.mailweir.api.Attachment;
 import io.mailweir.api.Mail;
@@ -10,6 +13,7 @@ import io.mailweir.parser.MailReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,6 +50,20 @@ record Stub(
 
     Stub withoutText() {
         return new Stub(header, verdict, attachments, null, null, null);
+    }
+
+    byte[] asMail() {
+        String fields = Stream.of(header.split("(?<=\n)(?![ \t])"))
+                .filter(field -> !field.isBlank() && !field.matches("(?is)(?:content-|mime-version).*"))
+                .collect(joining());
+        String note = text != null || html != null ? "attachments were" : "body was";
+        String body = "[This mail's " + note + " removed after the time that it is kept for.]\n\n"
+                + requireNonNullElse(text, requireNonNullElse(html, ""));
+        return (fields + (fields.isEmpty() || fields.endsWith("\n") ? "" : "\n")
+                        + "MIME-Version: 1.0\nContent-Type: text/" + (text == null && html != null ? "html" : "plain")
+                        + "; charset=utf-8\nContent-Transfer-Encoding: 8bit\n\n"
+                        + new String(body.getBytes(UTF_8), ISO_8859_1))
+                .getBytes(ISO_8859_1);
     }
 
     Mail readHeader() {

@@ -3,6 +3,7 @@ package io.mailweir.process.returnpath;
 import io.mailweir.core.db.Database;
 import io.mailweir.core.db.Row;
 import io.mailweir.core.db.Transaction;
+import io.mailweir.core.threads.Pace;
 import io.mailweir.process.Address;
 import java.sql.SQLException;
 import java.time.Clock;
@@ -51,8 +52,10 @@ public final class ReturnPaths {
     /** Returns once they are on disk, in the order of the requests. */
     public List<Issued> issue(List<Request> requests) {
         byte[] key = key();
+        var pace = new Pace();
         return store(requests, false).stream()
                 .map(each -> {
+                    pace.step();
                     Tag returnPath = Tag.sign(
                             each.request().essential() ? Tag.Use.ESSENTIAL : Tag.Use.RETURN_PATH, each.serial(), key);
                     return new Issued(

@@ -41,7 +41,7 @@ operations:
   GET /v1/messages/{id}: {summary: One mail, answer: Message}
   PATCH /v1/messages/{id}:
     summary: Sets its flags
-    body: {seen: boolean, answered: boolean}
+    body: {seen: boolean, answered: boolean, flagged: boolean}
     example: {seen: true}
     status: 200 202
     answer: Message
@@ -172,7 +172,7 @@ operations:
   POST /v1/rederivations/{id}/cancel: {summary: Stops a run, answer: Rederivation}
   POST /v1/tokens:
     summary: Makes a token
-    body: {name: string, scopes: list of Scope}
+    body: {name: string, scopes: list of Scope, mailboxes: list of string}
     example: {name: my-app, scopes: [write]}
     status: "201"
     answer: {with: Token, token: string}
@@ -215,6 +215,7 @@ schemas:
     priority: integer
     seen: boolean
     answered: boolean
+    flagged: boolean
     banned: boolean
     revision: integer
     kind: Kind or null
@@ -370,4 +371,4 @@ schemas:
     disputed: integer
     started_at: time
     ended_at: time or null
-  Token: {id: string, name: string, scopes: list of Scope, created_at: time, revoked_at: time or null}
+  Token: {id: string, name: string, scopes: list of Scope, mailboxes: list of string, created_at: time, revoked_at: time or null}

@@ -1,0 +1,51 @@
+package io.mailweir.access.imap;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.Objects.requireNonNull;
+
+import io.mailweir.core.net.Binding;
+import io.mailweir.core.net.Endpoint;
+import io.mailweir.core.net.Listener;
+import io.mailweir.core.net.Peer;
+import io.mailweir.core.net.ServerCertificate;
+import java.io.IOException;
+import java.time.Clock;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
+
+/** What the sessions of one listener share. */
+public final class ImapServer implements Listener.Protocol {
+    private final ImapSettings settings;
+    private final Backend backend;
+    private final @Nullable SSLContext tls;
+
+    public ImapServer(ImapSettings settings, Backend backend, Clock clock) {
+        this.settings = settings;
+        this.backend = backend;
+        this.tls = settings.listen() instanceof Endpoint.Unix
+                ? null
+                : settings.tls() != null
+                        ? ServerCertificate.read(
+                                settings.tls().certificate(), settings.tls().key())
+                        : ServerCertificate.selfSigned(settings.hostname(), clock.instant());
+    }
+
+    public Listener listenOn(Binding binding) {
+        return new Listener(settings.section(), binding, this, settings.maxConnections(), settings.idleTimeout());
+    }
+
+    @Override
+    public void serve(Peer peer) throws IOException {
+        if (settings.secure()) {
+            peer.startTls(requireNonNull(tls));
+        }
+        new Session(backend, tls, peer).run();
+    }
+
+    @Override
+    public void refuse(Peer peer) throws IOException {
+        if (!settings.secure()) {
+            peer.write("* BYE [UNAVAILABLE] Too many connections, try again later\r\n".getBytes(US_ASCII));
+        }
+    }
+}

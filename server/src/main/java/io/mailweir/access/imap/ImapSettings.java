@@ -1,0 +1,24 @@
+package io.mailweir.access.imap;
+
+import io.mailweir.core.net.Endpoint;
+import io.mailweir.intake.smtp.SmtpSettings;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One listener.
+ *
+ * @param secure whether TLS begins at once, and not by STARTTLS
+ * @param tls the certificate, or null to make a self-signed one
+ */
+public record ImapSettings(
+        boolean secure,
+        Endpoint listen,
+        String hostname,
+        int maxConnections,
+        Duration idleTimeout,
+        SmtpSettings.@Nullable TlsFiles tls) {
+    public String section() {
+        return secure ? "imaps" : "imap";
+    }
+}
