@@ -2,6 +2,7 @@
 @param Frame frame
 @param Item list
 @param String secret
+@param Item mailboxes
 @template.part.page(frame = frame, content = @`
 @template.part.tabs(frame = frame, section = "operations")
 @if(!secret.isEmpty())<p class="card notice" role="status">Keep this token now, since it cannot be shown again: <code>${secret}</code></p>@endif
@@ -13,6 +14,10 @@
     <option value="write">write: also reset and mark</option>
     <option value="ingest">ingest: only hand in mail</option>
     <option value="admin">admin: everything</option>
+  </select>
+  <select name="mailbox" aria-label="Where">
+    <option value="">everywhere</option>
+    @for(Item mailbox : mailboxes.items())<option value="${mailbox.text("name")}">only by IMAP, in ${mailbox.text("name")}</option>@endfor
   </select>
   <button class="main">Make a token</button>
 </form>

@@ -89,7 +89,7 @@ final class AddressPages {
 
     /** The box on every page takes an address, and searches for anything else. */
     private static void address(Visit visit) throws IOException {
-        Address address = Address.of(visit.field("a"));
+        Address address = Address.of(visit.field("a").strip().replaceFirst("(?i)^mailto:|^[^<:]*+(?=<[^<>]++>$)", ""));
         if (!address.isValid() || address.localPart().contains(":")) {
             visit.goTo(Links.to("mail", "q", visit.field("a")));
         } else {

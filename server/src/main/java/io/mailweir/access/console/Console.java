@@ -68,6 +68,7 @@ public final class Console implements AutoCloseable {
                 .flatMap(List::stream)
                 .forEach(page -> server.routes.addHttpHandler(
                         page.method(), "/console/" + page.name(), http -> serve(http, visit -> guard(page, visit))));
+        server.routes.get("/console/{other}", http -> serve(http, visit -> visit.fail(404, "There is no such page.")));
     }
 
     private void guard(Page page, Visit visit) throws IOException {

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The queue, sources, calls, re-derivation and tokens. */
 final class OperationPages {
@@ -100,7 +101,11 @@ final class OperationPages {
                                                         "name",
                                                         visit.field("name"),
                                                         "scopes",
-                                                        List.of(visit.field("scope"))))
+                                                        List.of(visit.field("scope")),
+                                                        "mailboxes",
+                                                        Stream.of(visit.field("mailbox"))
+                                                                .filter(name -> !name.isEmpty())
+                                                                .toList()))
                                         .text("token"))),
                 Page.change(
                         "token-revoke",
@@ -117,6 +122,9 @@ final class OperationPages {
     }
 
     private static void tokens(Visit visit, String secret) throws IOException {
-        visit.show("tokens", "Tokens", Map.of("list", visit.list("/v1/tokens"), "secret", secret));
+        visit.show(
+                "tokens",
+                "Tokens",
+                Map.of("list", visit.list("/v1/tokens"), "secret", secret, "mailboxes", visit.get("/v1/mailboxes")));
     }
 }

@@ -90,7 +90,8 @@ record Visit(Context http, TemplateEngine templates, ApiClient api, String secre
                     csrfToken().getBytes(UTF_8),
                     requireNonNullElse(http.formParam("csrf"), "").getBytes(UTF_8));
         } catch (Exception e) { // Javalin is in Kotlin, and throws what it does not declare
-            throw new BadInput("The form could not be read. It may have " + (ListImport.MAX_BYTES >> 20) + " MB.");
+            throw new BadInput("The form could not be read. It may have 200 kB of text, and a file of "
+                    + (ListImport.MAX_BYTES >> 20) + " MB.");
         }
     }
 

@@ -47,6 +47,9 @@ public final class HttpApi implements AutoCloseable {
     private static final Duration IDLE_TIMEOUT = Duration.ofSeconds(60);
 
     private static final Duration LAST_MOMENT = Duration.ofMillis(500);
+    /** A search of 1,000 characters can have 12 kB in a URL, and again as the referrer. */
+    private static final int MAX_HEADER_BYTES = 32 << 10;
+
     private static final String PROBLEM_TYPE = "application/problem+json";
 
     private record ProblemView(String type, String title, int status, String detail) {}
@@ -87,6 +90,7 @@ public final class HttpApi implements AutoCloseable {
         config.jetty.addConnector((jetty, http) -> {
             // An address in a path may hold an encoded slash or percent sign, and no path here names a file.
             http.setUriCompliance(UriCompliance.UNSAFE);
+            http.setRequestHeaderSize(MAX_HEADER_BYTES);
             var connector = new ServerConnector(jetty, new HttpConnectionFactory(http));
             connector.setIdleTimeout(IDLE_TIMEOUT.toMillis());
             connector.setShutdownIdleTimeout(-1); // close() decides which connections may stay

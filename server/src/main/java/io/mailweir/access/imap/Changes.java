@@ -7,6 +7,7 @@ import io.mailweir.access.imap.syntax.NumberSet;
 import io.mailweir.access.imap.syntax.Output;
 import io.mailweir.access.imap.syntax.Request;
 import io.mailweir.core.mailstore.Envelope;
+import io.mailweir.core.mailstore.Messages;
 import io.mailweir.core.mailstore.Trace;
 import io.mailweir.process.classify.Senders;
 import io.mailweir.process.folder.Folder;
@@ -150,20 +151,24 @@ record Changes(Backend backend, Output out) {
         List<Flags.Flag> flags = FlagNames.read(request.flags());
         Instant date =
                 request.date() != null && request.date().isBefore(Instant.EPOCH) ? Instant.EPOCH : request.date();
-        Arrival.Result result;
+        long id;
         try (Arrival arrival = backend.acceptance().begin()) {
-            in.read(request.mail(), arrival::write);
+            var likeness = new Likeness();
+            in.read(request.mail(), (bytes, offset, length) -> {
+                arrival.write(bytes, offset, length);
+                likeness.write(bytes, offset, length);
+            });
             in.end();
-            result = arrival.commit(
-                    new Envelope(null, List.of(), trace),
-                    new Filing(place.mailbox(), null, date, true, flags.contains(Flags.Flag.SEEN)));
+            List<byte[]> hashes = likeness.hashes();
+            id = backend.read(tx -> Messages.withHash(tx, place.mailbox(), hashes))
+                    .orElseGet(() -> idOf(arrival.commit(
+                            new Envelope(null, List.of(), trace),
+                            new Filing(place.mailbox(), null, date, true, flags.contains(Flags.Flag.SEEN)))));
         }
-        if (!(result instanceof Arrival.Stored stored)) {
-            throw new Refusal("UNAVAILABLE", "The store is full or has failed, try again later");
-        }
-
-        long id = stored.messageIds().getFirst();
-        backend.apply(Flags.Change.COMMAND, "", new Flags.Change(List.of(id), flags, List.of(), target.shelf()));
+        backend.apply(
+                Flags.Change.COMMAND,
+                "",
+                new Flags.Change(List.of(id), flags, List.of(Flags.Flag.DELETED), target.shelf()));
         Place.Spot spot = await(List.of(id), _ -> true).get(id);
         if (spot == null) {
             return "Stored, and will show once it is processed";
@@ -171,6 +176,13 @@ record Changes(Backend backend, Output out) {
         return spot.place().equals(place)
                 ? "[APPENDUID " + backend.read(Place::uidValidity) + " " + spot.uid() + "] Stored"
                 : "Stored in " + spot.place().folder().title() + ", where it belongs";
+    }
+
+    private static long idOf(Arrival.Result result) {
+        if (result instanceof Arrival.Stored stored) {
+            return stored.messageIds().getFirst();
+        }
+        throw new Refusal("UNAVAILABLE", "No mail can be stored now, try again later");
     }
 
     /** Where those of some mails lie that have got where they should within a while. */

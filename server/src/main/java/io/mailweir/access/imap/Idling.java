@@ -50,7 +50,11 @@ final class Idling {
             for (news.acquire(); !ended && folder != null; news.acquire()) {
                 news.drainPermits();
                 try {
-                    if (ended || !visitor.may(Scope.READ)) {
+                    if (ended) {
+                        return;
+                    }
+                    if (!visitor.may(Scope.READ)) {
+                        out.line("* BYE The token was revoked").flush();
                         return;
                     }
                     folder.tellNews(true);

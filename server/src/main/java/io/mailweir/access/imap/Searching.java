@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import io.mailweir.access.imap.mime.Fields;
 import io.mailweir.access.imap.mime.Part;
 import io.mailweir.access.imap.syntax.NumberSet;
 import io.mailweir.access.imap.syntax.Output;
@@ -34,6 +35,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Gatherers;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.apache.commons.io.function.Uncheck;
 import org.apache.commons.io.input.BoundedInputStream;
 import org.apache.commons.lang3.StringUtils;
@@ -134,9 +136,7 @@ final class Searching {
                                 : Optional.of(LocalDate.ofInstant(mail.message().receivedAt(), ZoneOffset.UTC)))
                         .filter(day -> Integer.signum(day.compareTo(dated.day())) == dated.sign())
                         .isPresent();
-            case SearchKey.InField field ->
-                Uncheck.get(content::header).fields().values(field.name()).stream()
-                        .anyMatch(value -> decoded(value).contains(folded(field.text())));
+            case SearchKey.InField field -> holds(Uncheck.get(content::header).fields(), field);
             case SearchKey.InText text ->
                 Uncheck.get(() -> holds(content.whole(), content, folded(text.text()), text.withHeaders()));
         };
@@ -170,6 +170,13 @@ final class Searching {
         }
     }
 
+    private static boolean holds(Fields header, SearchKey.InField key) {
+        return Stream.concat(
+                        header.values(key.name()).stream(),
+                        key.name().matches("(?i)from|to|b?cc") ? header.addresses(key.name()).stream() : Stream.empty())
+                .anyMatch(value -> decoded(value).contains(folded(key.text())));
+    }
+
     private static boolean holds(Part part, Content content, String text, boolean withHeaders) throws IOException {
         if (withHeaders
                 && part.fields().all().stream()
@@ -194,9 +201,7 @@ final class Searching {
                 .get();
         Charset charset = CharsetUtil.lookup(part.type().get("charset"));
         return new InputStreamReader(
-                switch (requireNonNullElse(part.fields().first("Content-Transfer-Encoding"), "")
-                        .strip()
-                        .toLowerCase(Locale.ROOT)) {
+                switch (part.fields().transferEncoding()) {
                     case "base64" -> new Base64InputStream(bytes);
                     case "quoted-printable" -> new QuotedPrintableInputStream(bytes);
                     default -> bytes;

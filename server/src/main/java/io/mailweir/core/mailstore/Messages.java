@@ -123,6 +123,18 @@ public final class Messages {
         return tx.first("SELECT * FROM messages WHERE hash = ? LIMIT 1", StoredMessage::from, draft.hash());
     }
 
+    /** The id of a mailbox's message that has one of some hashes. */
+    public static Optional<Long> withHash(Transaction tx, String mailbox, List<byte[]> hashes) {
+        return tx
+                .listIn(
+                        "SELECT id FROM messages WHERE mailbox = ? AND hash IN (?)",
+                        row -> row.number("id"),
+                        hashes,
+                        mailbox)
+                .stream()
+                .findFirst();
+    }
+
     /** The names of those that hold mail, with one step in the index for each. */
     public static List<String> mailboxes(Transaction tx) {
         Function<String, Optional<String>> after = name -> tx.first(

@@ -12,6 +12,9 @@ public final class SearchIndex {
     /** A mail that waits. Its ticket changes when it is asked for again, so words that were read before are not written. */
     public record Pending(long id, long ticket) {}
 
+    /** The last word of a list of addresses that is too long for the index. Whoever must miss nobody reads such mail. */
+    public static final String CUT_OFF = "mailweircutoff";
+
     private SearchIndex() {}
 
     public static void request(Transaction tx, Collection<Long> ids) {
@@ -20,6 +23,12 @@ public final class SearchIndex {
                 "INSERT INTO search_pending (message_id, ticket) VALUES (?, ?) ON CONFLICT (message_id) DO UPDATE SET ticket = excluded.ticket",
                 ids,
                 id -> Transaction.values(id, ticket));
+    }
+
+    /** Asks for the mail whose ids a query gives. */
+    public static void requestAll(Transaction tx, String query) {
+        tx.update("INSERT INTO search_pending SELECT message_id, 0 FROM (" + query
+                + ") AS ids WHERE TRUE ON CONFLICT DO NOTHING");
     }
 
     /** Newest first, so that new mail does not wait for an import or a rebuild. */

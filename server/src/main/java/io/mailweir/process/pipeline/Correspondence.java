@@ -47,11 +47,17 @@ public record Correspondence(
                 .flatMap(some -> some));
         return new Correspondence(
                 Stream.concat(from.stream(), to.stream()).collect(Collectors.toSet()),
-                texts(from, mail, "from"),
-                texts(to, mail, "to", "cc"),
+                texts(from, mail, "from", "sender", "resent-from"),
+                texts(to, mail, "to", "cc", "bcc", "resent-to", "resent-cc"),
                 mail.subject(),
                 hasText ? mail.text() : null,
                 hasText ? mail.html() : null);
+    }
+
+    public boolean involves(Address person) {
+        return people.contains(person)
+                || Stream.concat(senders.stream(), recipients.stream())
+                        .anyMatch(person.mentions().asPredicate());
     }
 
     private static List<Address> addresses(Stream<? extends @Nullable String> written) {

@@ -32,6 +32,9 @@ record PersonsMail(Database database, Correspondences mails) {
                         .toList());
         for (FullText.Field field : List.of(FullText.Field.SENDER, FullText.Field.RECIPIENT)) {
             addAll(candidates, (tx, before) -> SearchIndex.find(tx, Search.phrase(field, person.text()), before, PAGE));
+            addAll(
+                    candidates,
+                    (tx, before) -> SearchIndex.find(tx, Search.phrase(field, SearchIndex.CUT_OFF), before, PAGE));
         }
         candidates.addAll(database.read(tx -> AddressBook.mailAbout(tx, person)));
 
@@ -39,7 +42,7 @@ record PersonsMail(Database database, Correspondences mails) {
         candidates.stream()
                 .gather(Gatherers.windowFixed(PAGE))
                 .forEach(ids -> mails.open(ids).forEach((id, mail) -> {
-                    if (mail.get().people().contains(person)) {
+                    if (mail.get().involves(person)) {
                         found.add(id);
                     }
                 }));

@@ -19,8 +19,10 @@ import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jsoup.Jsoup;
 import org.jspecify.annotations.Nullable;
 
@@ -103,9 +105,17 @@ public final class Indexer {
                 : html == null ? "" : Jsoup.parse(html).text();
         return Map.of(
                 FullText.Field.SUBJECT, words(mail.subject(), MAX_FIELD_WORDS),
-                FullText.Field.SENDER, words(String.join(" ", mail.senders()), MAX_FIELD_WORDS),
-                FullText.Field.RECIPIENT, words(String.join(" ", mail.recipients()), MAX_FIELD_WORDS),
+                FullText.Field.SENDER, people(mail.senders()),
+                FullText.Field.RECIPIENT, people(mail.recipients()),
                 FullText.Field.BODY, words(text, MAX_BODY_WORDS));
+    }
+
+    private static List<String> people(Set<String> names) {
+        String text = String.join(" ", names);
+        List<String> words = words(text, MAX_FIELD_WORDS);
+        return words.size() < MAX_FIELD_WORDS && text.length() <= MAX_TEXT_CHARS
+                ? words
+                : Stream.concat(words.stream(), Stream.of(SearchIndex.CUT_OFF)).toList();
     }
 
     private static List<String> words(@Nullable String text, int limit) {

@@ -26,7 +26,7 @@ class ImapClientsTest extends ServiceTest {
 Date: Tue, 6 Jan 2026 23:30:00 -0500
 From: =?utf-8?q?Zo=C3=AB?= <zoe@people.example>
 Sender: "Office, \\"main\\"" <office@people.example>
-To: Team: ann@people.example, Bob B. <bob@people.example>;, eve@people.example (Eve)
+To: Team: ann@people.example, Bob B. <bob(him)@people.example(here)>;, eve@people.example (Eve)
 Cc: undisclosed-recipients:;
 Subject: =?iso-8859-1?q?Gr=FC=DFe?= and a
 \t folded line
@@ -46,14 +46,14 @@ Ein Br=F6tchen, bit=
 te.
 --outer-inner
 Content-Type: text/html
-Content-Transfer-Encoding: base64
+Content-Transfer-Encoding: base64 (why not)
 
 PHA+aGlkZGVuIHdvcmQ8L3A+
 --outer-inner--
 
 --outer
 Content-Type: message/rfc822
-Content-Disposition: attachment; filename="old mail.eml"
+Content-Disposition: attachment; filename="=?UTF-8?Q?M=C3=A4rz.eml?="; size=5 (bytes)
 Content-ID: <part@people.example>
 Content-Description: An old mail
 
@@ -127,6 +127,7 @@ The epilogue.
                         "NOT UID 2:4",
                         "OR SUBJECT pLaIn FROM zoe",
                         "TO bob@",
+                        "TO <eve@",
                         "CC undisclosed",
                         "HEADER In-Reply-To \"\"",
                         "BODY bitte",
@@ -215,6 +216,13 @@ SyncState *
         assertThat(new String(http.raw("4"), UTF_8).replaceFirst("X-TUID: .*\r\n", ""))
                 .isEqualTo(written);
         assertThat(http.status("messages")).isEqualTo(4);
+        assertThat(local.resolve("Trash/new").toFile().list()).hasSize(1);
+
+        Files.move(local.resolve("Bounces/new").toFile().listFiles()[0].toPath(), local.resolve("Archive/new/2.local"));
+        Programs.run(sync);
+        Programs.run(sync);
+        assertThat(http.status("messages")).as("moving a file copies no mail").isEqualTo(4);
+        assertThat(local.resolve("Archive/new").toFile().list()).hasSize(1);
         assertThat(local.resolve("Trash/new").toFile().list()).hasSize(1);
     }
 

@@ -234,6 +234,7 @@ class ImapTest extends ServiceTest {
         start(SETTINGS);
         ImapClient client = open("INBOX");
         assertThat(client.result("SEARCH " + "(".repeat(30_000))).contains("nested 100");
+        assertThat(client.result("SEARCH SINCE 31-Feb-2026")).startsWith("BAD");
         assertThat(client.result("SEARCH TEXT {70000}")).contains("65536 bytes");
         assertThat(client.write("t SEARCH " + "1".repeat(65_600)).line()).startsWith("* BYE [TOOBIG]");
 

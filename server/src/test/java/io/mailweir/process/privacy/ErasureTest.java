@@ -1,6 +1,7 @@
 package io.mailweir.process.privacy;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mailweir.testing.Application;
@@ -91,6 +92,22 @@ class ErasureTest extends ServiceTest {
         assertThat(http.all("/v1/events?limit=1000&")).hasSize((int) http.status("events"));
         assertThat(http.get("/v1/conversations/2").get("message_count").asInt()).isEqualTo(30);
         assertThat(http.get("/v1/statistics").at("/reasons/0/count").asInt()).isEqualTo(60);
+    }
+
+    @Test
+    void aPersonIsFoundInAnyAddressFieldHoweverLongItIs() throws IOException {
+        start("");
+        String crowd = IntStream.range(0, 2_500)
+                .mapToObj(i -> "other" + i + "@people.example,\n ")
+                .collect(joining());
+        for (String field : List.of("From: " + OTHER + ", ", "Sender: ", "Bcc: ", "To: " + crowd)) {
+            deliver(Mails.withFields(field + PERSON));
+        }
+        deliver(Mails.withFields("Subject: Theirs; To: " + crowd + OTHER));
+        http.awaitIndexed();
+
+        assertThat(erase(PERSON, false).get("messages").asInt()).isEqualTo(4);
+        assertThat(http.search("")).containsExactly("Theirs");
     }
 
     @Test

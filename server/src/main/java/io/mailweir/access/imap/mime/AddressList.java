@@ -20,6 +20,9 @@ final class AddressList {
     private static final Pattern TOKEN = Pattern.compile(
             "\"((?:[^\"\\\\]++|\\\\.)*+)\"?|\\(((?:[^()\\\\]++|\\\\.|\\([^()]*+\\))*+)\\)?|<([^<>]*+)>?|([,:;])|([^\\s\"(<,:;]++)|\\s++",
             Pattern.DOTALL);
+    /** Or a quoted string, in which parentheses are text. */
+    private static final Pattern COMMENT = Pattern.compile("(\"[^\"]*+\")|\\([^()]*+\\)");
+
     private static final Entry GROUP_END = new Entry(null, null, null, null);
 
     private final List<Entry> entries = new ArrayList<>();
@@ -44,7 +47,9 @@ final class AddressList {
         } else if (token.group(2) != null) {
             comment = unescaped(token.group(2));
         } else if (token.group(3) != null && !hasAngle) {
-            add(String.join(" ", words), token.group(3).strip());
+            add(
+                    String.join(" ", words),
+                    COMMENT.matcher(token.group(3)).replaceAll("$1").strip());
             hasAngle = true;
         } else if (token.group(5) != null) {
             words.add(token.group(5));
@@ -92,7 +97,7 @@ final class AddressList {
                 host.isEmpty() ? "MISSING_DOMAIN" : host));
     }
 
-    private static String unescaped(String text) {
+    static String unescaped(String text) {
         return text.replaceAll("(?s)\\\\(.)", "$1");
     }
 }

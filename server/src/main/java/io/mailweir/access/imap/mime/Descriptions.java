@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes ENVELOPE, BODY and BODYSTRUCTURE (RFC 3501 section 7.4.2). */
 public final class Descriptions {
     private static final Part NOTHING =
-            new Part(new Fields(List.of()), new Fields.Parameterised("text/plain", List.of()), 0, 0, 0, 0, List.of());
+            new Part(new Fields(List.of()), new Parameterised("text/plain", List.of()), 0, 0, 0, 0, List.of());
 
     private Descriptions() {}
 
@@ -64,7 +64,7 @@ public final class Descriptions {
                     string(fields.first("Content-ID")),
                     string(fields.first("Content-Description")),
                     string(fields.parameterised("Content-Transfer-Encoding")
-                            .map(Fields.Parameterised::value)
+                            .map(Parameterised::value)
                             .filter(value -> !value.isEmpty())
                             .orElse("7bit")),
                     String.valueOf(part.end() - part.bodyStart())));
@@ -89,7 +89,7 @@ public final class Descriptions {
         return list(items.toArray(String[]::new));
     }
 
-    private static String parameters(Fields.Parameterised value, boolean needsCharset) {
+    private static String parameters(Parameterised value, boolean needsCharset) {
         Stream<Map.Entry<String, String>> all = Stream.concat(
                 value.parameters().stream(),
                 Stream.of(Map.entry("charset", "us-ascii")).filter(_ -> needsCharset && value.get("charset") == null));

@@ -1,13 +1,10 @@
 package io.mailweir.access.imap.mime;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
-import org.apache.james.mime4j.stream.NameValuePair;
-import org.apache.james.mime4j.stream.RawBody;
-import org.apache.james.mime4j.stream.RawField;
-import org.apache.james.mime4j.stream.RawFieldParser;
 import org.jspecify.annotations.Nullable;
 
 /** A header, as its fields were written. */
@@ -21,17 +18,6 @@ public record Fields(List<Field> all) {
 
         public String value() {
             return text.substring(text.indexOf(':') + 1).replace("\r\n", "").replaceFirst("^[ \t]+", "");
-        }
-    }
-
-    /** A value such as Content-Type's. */
-    public record Parameterised(String value, List<Map.Entry<String, String>> parameters) {
-        public @Nullable String get(String name) {
-            return parameters.stream()
-                    .filter(each -> each.getKey().equalsIgnoreCase(name))
-                    .map(Map.Entry::getValue)
-                    .findFirst()
-                    .orElse(null);
         }
     }
 
@@ -51,15 +37,23 @@ public record Fields(List<Field> all) {
     }
 
     public Optional<Parameterised> parameterised(String name) {
-        return Optional.ofNullable(first(name)).map(text -> {
-            RawBody body = RawFieldParser.DEFAULT.parseRawBody(new RawField(name, text));
-            return new Parameterised(
-                    body.getValue(),
-                    body.getParams().stream()
-                            .filter(each ->
-                                    each.getValue() != null && !each.getName().isEmpty())
-                            .map((NameValuePair each) -> Map.entry(each.getName(), each.getValue()))
-                            .toList());
-        });
+        return Optional.ofNullable(first(name)).map(Parameterised::of);
+    }
+
+    /** In lower case. */
+    public String transferEncoding() {
+        return parameterised("Content-Transfer-Encoding")
+                .map(Parameterised::value)
+                .orElse("")
+                .toLowerCase(Locale.ROOT);
+    }
+
+    /** The addresses of a field as ENVELOPE has them, each with its name and in brackets. */
+    public List<String> addresses(String name) {
+        return values(name).stream()
+                .flatMap(value -> AddressList.of(value).stream())
+                .filter(entry -> entry.host() != null)
+                .map(entry -> requireNonNullElse(entry.name(), "") + " <" + entry.mailbox() + "@" + entry.host() + ">")
+                .toList();
     }
 }

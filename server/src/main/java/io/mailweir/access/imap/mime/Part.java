@@ -9,13 +9,7 @@ import java.util.Optional;
  * @param children the parts of a multipart, or the one mail in a message/rfc822
  */
 public record Part(
-        Fields fields,
-        Fields.Parameterised type,
-        long start,
-        long bodyStart,
-        long end,
-        long lines,
-        List<Part> children) {
+        Fields fields, Parameterised type, long start, long bodyStart, long end, long lines, List<Part> children) {
     public boolean isMultipart() {
         return is(type, "multipart/");
     }
@@ -28,7 +22,7 @@ public record Part(
         return is(type, "text/");
     }
 
-    static boolean is(Fields.Parameterised type, String prefix) {
+    static boolean is(Parameterised type, String prefix) {
         return type.value().regionMatches(true, 0, prefix, 0, prefix.length());
     }
 

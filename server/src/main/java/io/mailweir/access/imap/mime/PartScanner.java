@@ -11,8 +11,8 @@ public final class PartScanner {
     private static final int MAX_PARTS = 2_000;
     private static final int MAX_HEADER_BYTES_IN_ALL = 2 << 20;
     private static final int MAX_BOUNDARY_LINE = 256;
-    private static final Fields.Parameterised PLAIN = new Fields.Parameterised("text/plain", List.of());
-    private static final Fields.Parameterised MAIL = new Fields.Parameterised("message/rfc822", List.of());
+    private static final Parameterised PLAIN = new Parameterised("text/plain", List.of());
+    private static final Parameterised MAIL = new Parameterised("message/rfc822", List.of());
 
     private final InputStream in;
     private final List<String> boundaries = new ArrayList<>();
@@ -49,12 +49,12 @@ public final class PartScanner {
         return new Part(scanner.header(), PLAIN, 0, scanner.position, size, 0, List.of());
     }
 
-    private Part part(int depth, Fields.Parameterised otherwise) throws IOException {
+    private Part part(int depth, Parameterised otherwise) throws IOException {
         long start = position;
         Fields fields = header();
         long bodyStart = position;
         long linesBeforeBody = linesBefore;
-        Fields.Parameterised type = fields.parameterised("Content-Type")
+        Parameterised type = fields.parameterised("Content-Type")
                 .filter(given -> given.value().matches("[^/\\s]+/[^/\\s]+"))
                 .orElse(otherwise);
         List<Part> children = new ArrayList<>();
@@ -76,7 +76,7 @@ public final class PartScanner {
                 children);
     }
 
-    private void multipart(int depth, Fields.Parameterised type, List<Part> children) throws IOException {
+    private void multipart(int depth, Parameterised type, List<Part> children) throws IOException {
         String own = "--" + type.get("boundary");
         boundaries.add(own);
         findBoundary();
