@@ -12,6 +12,11 @@
   <artifactId>mailweir-server</artifactId>
   <description>The service and its command line.</description>
 
+  <properties>
+    <!-- It is no library. -->
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.mailweir</groupId>

@@ -9,25 +9,26 @@ die() {
 # Prints the major version of the JDK in a folder. Reading its release file is much quicker than starting it.
 jdk_version() {
   local line
-  [ -x "$1/bin/javac" ] && [ -r "$1/release" ] || return 0
+  [ -r "$1/release" ] || return 0
   while IFS= read -r line; do
     if [[ $line =~ ^JAVA_VERSION=\"([0-9]+) ]]; then echo "${BASH_REMATCH[1]}"; fi
   done <"$1/release"
 }
 
-# Exports JAVA_HOME: a JDK 25 where there is one, and else a newer one.
+# Exports JAVA_HOME: a JDK 25 where there is one, and else a newer one. With the argument "java", a runtime will do.
 # MAILWEIR_JDK_DIRS replaces the folders that are searched for JDKs; separate them by colons.
+# shellcheck disable=SC2120 # the argument is optional
 find_jdk() {
-  local javac dirs dir home version newer='' homes=("${JAVA_HOME-}")
-  if javac=$(command -v javac); then
-    javac=$(readlink -f "$javac" 2>/dev/null) && homes+=("${javac%/bin/javac}")
+  local tool=${1:-javac} found dirs dir home version newer='' homes=("${JAVA_HOME-}")
+  if found=$(command -v "$tool"); then
+    found=$(readlink -f "$found" 2>/dev/null) && homes+=("${found%/bin/*}")
   fi
   IFS=: read -ra dirs <<<"${MAILWEIR_JDK_DIRS:-/usr/lib/jvm:/usr/lib64/jvm:/usr/java:/opt:/opt/java:/opt/homebrew/opt:/usr/local/opt:/Library/Java/JavaVirtualMachines:${HOME-}/Library/Java/JavaVirtualMachines:${HOME-}/.sdkman/candidates/java:${HOME-}/.jdks:${HOME-}/.asdf/installs/java:${HOME-}/.local/share/mise/installs/java}"
   for dir in "${dirs[@]}"; do
     homes+=("$dir"/* "$dir"/*/Contents/Home "$dir"/*/libexec/openjdk.jdk/Contents/Home)
   done
   for home in "${homes[@]}"; do
-    [ -x "$home/bin/javac" ] || continue
+    [ -x "$home/bin/$tool" ] || continue
     version=$(jdk_version "$home")
     if [ "${version:-0}" -eq 25 ]; then
       export JAVA_HOME=$home

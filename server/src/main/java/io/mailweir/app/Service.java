@@ -52,6 +52,7 @@ import io.mailweir.process.bounce.Scoring;
 import io.mailweir.process.classify.ExtensionJars;
 import io.mailweir.process.classify.Extensions;
 import io.mailweir.process.pipeline.Acceptance;
+import io.mailweir.process.pipeline.Backlog;
 import io.mailweir.process.pipeline.Callbacks;
 import io.mailweir.process.pipeline.Correspondences;
 import io.mailweir.process.pipeline.Evaluator;
@@ -141,6 +142,7 @@ public final class Service implements AutoCloseable {
         var extensions = new Extensions(
                 Stream.concat(jars.extensions().stream(), added.stream()).toList());
         Database database = own(Database.open(config.store()));
+        own(database.lockBreaker()).start();
         config.endpoints().forEach(this::bind);
         var tokens = new Tokens(database, clock, config.adminToken().readOrCreate());
 
@@ -149,8 +151,17 @@ public final class Service implements AutoCloseable {
         var priorities = new Priorities(
                 config.priority(), () -> config.rereading().priority().orElse(config.priority()));
         own(priorities.watcher()).start();
+        var backlog = new Backlog(database, config.maxBacklog());
+        own(backlog.watcher()).start();
         var acceptance = new Acceptance(
-                database, bodies, inbox, config.mailboxes(), priorities::current, config.maxMessageBytes(), clock);
+                database,
+                bodies,
+                inbox,
+                backlog,
+                config.mailboxes(),
+                priorities::current,
+                config.maxMessageBytes(),
+                clock);
         receiveInto(Destination.store(acceptance));
 
         var log = new EventLog(database);

@@ -1,5 +1,6 @@
 package io.mailweir.core;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -46,12 +47,16 @@ public final class Secrets {
      * @return false when it existed, and so was left alone
      */
     public static boolean createFile(Path file, String content) throws IOException {
+        return createFile(file, content.getBytes(UTF_8));
+    }
+
+    public static boolean createFile(Path file, byte[] content) throws IOException {
         if (Files.exists(file)) {
             return false;
         }
         Path draft = Files.createTempFile(requireNonNull(file.toAbsolutePath().getParent()), ".mailweir", null);
         try {
-            Files.writeString(draft, content, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
+            Files.write(draft, content, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
             Files.move(draft, file);
             return true;
         } catch (FileAlreadyExistsException e) {

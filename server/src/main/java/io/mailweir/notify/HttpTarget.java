@@ -37,7 +37,6 @@ public final class HttpTarget implements AutoCloseable {
 
     private static final int ANSWER_BYTES_KEPT = 64 << 10;
     private static final int MAX_QUOTED_CHARS = 200;
-    private static final Duration MAX_RETRY_AFTER = Duration.ofDays(1);
 
     private final Url url;
     private final Duration timeout;
@@ -98,7 +97,7 @@ public final class HttpTarget implements AutoCloseable {
                     ? Duration.ofSeconds(Long.parseLong(value))
                     : Duration.between(
                             clock.instant(), ZonedDateTime.parse(value, DateTimeFormatter.RFC_1123_DATE_TIME));
-            return wait.compareTo(MAX_RETRY_AFTER) > 0 ? MAX_RETRY_AFTER : wait;
+            return wait.compareTo(Outcome.MAX_DELAY) > 0 ? Outcome.MAX_DELAY : wait;
         } catch (DateTimeParseException e) {
             return Duration.ZERO;
         }

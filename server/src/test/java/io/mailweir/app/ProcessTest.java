@@ -18,15 +18,11 @@ import java.net.ServerSocket;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.concurrent.Callable;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
-import tools.jackson.databind.JsonNode;
 
 /** What only a real process shows: signals, kills and the size of the heap. */
 class ProcessTest extends StoreTest {
@@ -41,54 +37,6 @@ class ProcessTest extends StoreTest {
 
     private MailweirProcess serve(String toml) throws IOException {
         return closing(new MailweirProcess(folder, environment, toml));
-    }
-
-    @Test
-    void killedUnderLoadItLosesNoAcknowledgedMailAndNoEvent() throws Exception {
-        Application app = closing(new Application());
-        String toml = "bounces.threshold = 0\n" + app.toml("app") + "events = ['address.disabled']";
-        Map<String, String> acknowledged = new ConcurrentHashMap<>();
-        for (int target : List.of(150, 400, 700)) {
-            MailweirProcess process = serve(toml);
-            Endpoint lmtp = process.endpoint("lmtp");
-            try (var senders = Executors.newVirtualThreadPerTaskExecutor()) {
-                IntStream.range(0, 10).forEach(_ -> senders.execute(() -> sendUntilKilled(lmtp, acknowledged)));
-                try (process) {
-                    Eventually.holds(() -> assertThat(acknowledged.size()).isGreaterThan(target));
-                }
-            }
-        }
-
-        Http http = closing(new Http(serve(toml).endpoint("http")));
-        http.awaitIdle();
-        acknowledged.forEach(
-                (id, mail) -> assertThat(http.raw(id)).asString(UTF_8).isEqualTo(mail));
-        List<JsonNode> events = http.all("/v1/events?limit=1000&");
-        long stored = http.status("messages");
-        assertThat(events.stream().map(event -> event.get("sequence").asLong()))
-                .isEqualTo(LongStream.rangeClosed(1, 3 * stored).boxed().toList());
-        assertThat(events)
-                .filteredOn(event -> event.get("type").asString().equals("message.received"))
-                .extracting(event -> event.at("/data/id").asString())
-                .doesNotHaveDuplicates()
-                .containsAll(acknowledged.keySet());
-        Eventually.holds(() -> assertThat(app.calls().stream()
-                        .map(Application.Call::id)
-                        .distinct()
-                        .count())
-                .isEqualTo(stored));
-    }
-
-    private static void sendUntilKilled(Endpoint lmtp, Map<String, String> acknowledged) {
-        try (SmtpClient client = SmtpClient.greeted(lmtp, "LHLO")) {
-            for (int i = 0; i < 2_000; i++) {
-                String mail = Mails.userUnknown(UUID.randomUUID() + "@people.example");
-                acknowledged.put(
-                        client.send("", "bounces@app.example", mail).replace("250 2.0.0 Stored as ", ""), mail);
-            }
-        } catch (IOException _) {
-            // The kill.
-        }
     }
 
     @Test

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 
 import io.mailweir.api.Fact;
 import io.mailweir.testing.Derived;
+import io.mailweir.testing.Eventually;
 import io.mailweir.testing.Http;
 import io.mailweir.testing.ImapClient;
 import io.mailweir.testing.Mails;
@@ -132,10 +133,10 @@ class StallTest extends ServiceTest {
     }
 
     @Test
-    void aMailThatHoldsUpProcessingHoldsUpNoConnection() throws Exception {
+    void aMailThatHoldsUpProcessingHoldsUpNoConnectionUntilTheBacklogIsFull() throws Exception {
         var begun = new CountDownLatch(1);
         var released = new CountDownLatch(1);
-        start(SETTINGS, Derived.of(new Fact<>("slow", Boolean.class), 1, reader -> {
+        start(SETTINGS + "max_backlog = 3", Derived.of(new Fact<>("slow", Boolean.class), 1, reader -> {
             if ("Slow".equals(reader.mail().subject())) {
                 begun.countDown();
                 assertThatCode(released::await).doesNotThrowAnyException();
@@ -148,5 +149,14 @@ class StallTest extends ServiceTest {
         begun.await();
         assertThat(lmtp().send("", "a@app.example", Mails.plain("Meanwhile"))).startsWith("250");
         everyListenerAnswers();
+
+        SmtpClient sender = lmtp();
+        Eventually.holds(() -> assertThat(sender.send("", "a@app.example", Mails.plain("More")))
+                .startsWith("451 4.3.0 Too much mail"));
+        Http.json(http.send("POST", "/v1/messages", Mails.plain("More")), 503);
+        assertThat(http.get("/v1/status").at("/warnings/0").asString()).contains("max_backlog");
+        released.countDown();
+        Eventually.holds(() -> assertThat(sender.send("", "a@app.example", Mails.plain("Later")))
+                .startsWith("250"));
     }
 }

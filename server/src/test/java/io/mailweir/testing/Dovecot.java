@@ -21,7 +21,7 @@ public final class Dovecot implements AutoCloseable {
     private static final String DOVECOT = "/usr/sbin/dovecot";
 
     private final Path folder;
-    private final Process process;
+    private Process process;
     private final int lmtpPort = Programs.freePort();
     private final int imapPort = Programs.freePort();
     private final int imapsPort = Programs.freePort();
@@ -91,6 +91,10 @@ public final class Dovecot implements AutoCloseable {
                 """.formatted(owner, group, lmtpPort, imapPort, imapsPort)
                                 + settings + "\n")
                         .replace("{folder}", folder.toString()));
+        start();
+    }
+
+    private void start() throws IOException {
         process = new ProcessBuilder(DOVECOT, "-F", "-c", folder.resolve("conf").toString())
                 .redirectErrorStream(true)
                 .redirectOutput(folder.resolve("output").toFile())
@@ -100,6 +104,12 @@ public final class Dovecot implements AutoCloseable {
         assertThat(process.isAlive())
                 .as(Files.readString(folder.resolve("output")))
                 .isTrue();
+    }
+
+    public void crashAndRestart() throws IOException {
+        Programs.killWithChildren(process);
+        Files.delete(folder.resolve("run/master.pid"));
+        start();
     }
 
     public Endpoint.Tcp imap() {

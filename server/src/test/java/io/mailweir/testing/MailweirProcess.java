@@ -1,7 +1,9 @@
 package io.mailweir.testing;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.mailweir.app.cli.Main;
 import io.mailweir.core.net.Endpoint;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,6 +19,11 @@ public final class MailweirProcess implements AutoCloseable {
     private final Path log;
 
     public MailweirProcess(Path folder, Map<String, String> environment, String toml) throws IOException {
+        this(Main.class, folder, environment, toml);
+    }
+
+    public MailweirProcess(Class<?> main, Path folder, Map<String, String> environment, String toml)
+            throws IOException {
         log = Files.createTempFile(folder, "serve", ".log");
         Path config = Files.writeString(folder.resolve("mailweir.toml"), toml);
         var builder = new ProcessBuilder(
@@ -27,7 +34,7 @@ public final class MailweirProcess implements AutoCloseable {
                         "--enable-native-access=ALL-UNNAMED",
                         "-cp",
                         System.getProperty("java.class.path"),
-                        "io.mailweir.app.cli.Main",
+                        main.getName(),
                         "serve",
                         "--config=" + config)
                 .redirectError(log.toFile());
@@ -36,10 +43,16 @@ public final class MailweirProcess implements AutoCloseable {
         process = builder.start();
     }
 
+    /** Returns false when it has ended instead. */
+    public boolean awaitReady() throws IOException {
+        Eventually.holds(
+                () -> assertThat(log().contains("ready:") || !isAlive()).isTrue());
+        return log().contains("ready:");
+    }
+
     /** Waits until it is ready, and returns where a listener is. */
     public Endpoint endpoint(String section) throws IOException {
-        Eventually.holds(
-                () -> assertThat(log().contains("ready:") || !process.isAlive()).isTrue());
+        awaitReady();
         Matcher listener =
                 Pattern.compile("ready:.* " + section + " on ([^,;]+)").matcher(log());
         assertThat(listener.find()).as(log()).isTrue();
@@ -48,6 +61,19 @@ public final class MailweirProcess implements AutoCloseable {
 
     public String log() throws IOException {
         return Files.readString(log);
+    }
+
+    public boolean isAlive() {
+        return process.isAlive();
+    }
+
+    /** Writes a line to its standard input. */
+    public void tell(String line) throws IOException {
+        process.outputWriter(UTF_8).append(line).append('\n').flush();
+    }
+
+    public void signal(String name) {
+        Programs.signal(process, name);
     }
 
     public void terminate() {

@@ -3,6 +3,7 @@ package io.mailweir.testing;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.File;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -13,12 +14,23 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 
-/** A private PostgreSQL on loopback. It starts when a test first needs it, and stops with the JVM. No test ends it, so it need not flush. */
-final class PostgresServer {
+/** A private PostgreSQL on loopback. It starts when a test first needs it, and stops with the JVM. The machine outlives it, so it need not flush. */
+public final class PostgresServer {
+    /** A database with its tables in a folder of their own. The server's checkpoints would miss that folder, so it must be closed. */
+    public record Placed(String url, String name) implements AutoCloseable {
+        @Override
+        public void close() throws SQLException {
+            running.execute("DROP DATABASE " + name + " (FORCE)");
+            running.execute("DROP TABLESPACE " + name);
+        }
+    }
+
     private static PostgresServer running;
 
     private final int port = Programs.freePort();
     private int databases;
+    private final ProcessBuilder command;
+    private volatile Process server;
 
     private PostgresServer(Path bin) throws Exception {
         Path folder = Programs.openFolder("mailweir-postgres");
@@ -42,22 +54,45 @@ final class PostgresServer {
                 "UTF8",
                 "--no-locale",
                 "--no-sync"));
-        Process server = new ProcessBuilder(join(
+        command = new ProcessBuilder(join(
                         asOwner, bin + "/postgres", "-D", data, "-p", "" + port, "-h", "127.0.0.1", "-k", "", "-F"))
                 .directory(folder.toFile())
                 .redirectErrorStream(true)
-                .redirectOutput(folder.resolve("log").toFile())
-                .start();
+                .redirectOutput(folder.resolve("log").toFile());
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-            Programs.signal(server, "QUIT");
-            server.onExit().join();
+            crash();
             FileUtils.deleteQuietly(folder.toFile());
         }));
+        start();
+    }
+
+    private void start() throws IOException {
+        server = command.start();
         Eventually.holds(() -> execute("SELECT 1"));
     }
 
+    /** SIGQUIT ends it without a checkpoint, so the next start has to recover. */
+    private void crash() {
+        Programs.signal(server, "QUIT");
+        server.onExit().join();
+    }
+
+    public static void crashAndRestart() throws IOException {
+        running.crash();
+        running.start();
+    }
+
+    public static Placed newDatabaseIn(Path folder) throws Exception {
+        String url = newDatabase();
+        String name = url.substring(url.lastIndexOf('/') + 1);
+        Programs.run(List.of("chown", "postgres", Files.createDirectory(folder).toString()));
+        running.execute("CREATE TABLESPACE " + name + " LOCATION '" + folder + "'");
+        running.execute("ALTER DATABASE " + name + " SET TABLESPACE " + name);
+        return new Placed(url, name);
+    }
+
     /** The URL of a new, empty database. */
-    static synchronized String newDatabase() throws Exception {
+    public static synchronized String newDatabase() throws Exception {
         if (running == null) {
             Optional<Path> bin = findPrograms();
             Programs.require(bin.isPresent(), "the tests on PostgreSQL; to run them: sudo apt-get install postgresql");

@@ -45,6 +45,7 @@ public abstract class StoreTest {
         environment.put("MAILWEIR_LMTP_LISTEN", "127.0.0.1:0");
         environment.put("MAILWEIR_HTTP_ADMIN_TOKEN", Http.ADMIN_TOKEN);
         environment.put("MAILWEIR_RETENTION_EVENTS", "forever"); // tests move the clock by months
+        environment.put("MAILWEIR_RETENTION_PAUSE_AFTER_JUMP", "0s");
         if (store == Store.POSTGRESQL) {
             environment.put("MAILWEIR_STORE_URL", PostgresServer.newDatabase());
         }
@@ -74,7 +75,7 @@ public abstract class StoreTest {
     protected Connection connect() throws SQLException {
         return closing(DriverManager.getConnection(
                 store == Store.SQLITE
-                        ? "jdbc:sqlite:" + folder.resolve("data/mailweir.db") + "?busy_timeout=10000"
+                        ? "jdbc:sqlite:" + environment.get("MAILWEIR_DATA_DIR") + "/mailweir.db?busy_timeout=10000"
                         : environment.get("MAILWEIR_STORE_URL").replaceFirst(".*@", "jdbc:postgresql://")
                                 + "?user=mailweir"));
     }

@@ -30,6 +30,7 @@ record Layout(
         @Nullable Supplier<Message> attached,
         List<String> problems) {
     private static final int MAX_TEXT_CHARS = 1 << 20;
+    private static final int MAX_REPORT_LINES = 200_000;
     private static final int MAX_DIVIDER_CHARS = 120;
 
     /** A block of fields with one of these is a mail's header. A notice's summary of a mail has only To and the like. */
@@ -59,13 +60,7 @@ record Layout(
             if (isMail(part)) {
                 builder.attach(part);
             } else if (type.startsWith("message/")) {
-                if (part.isCut()) {
-                    builder.problems.add("the report is too long, and the rest was left out");
-                }
-                builder.reports.merge(
-                        type.substring("message/".length()).replace("global-", ""),
-                        part.text(),
-                        (first, next) -> first + "\n\n" + next);
+                builder.report(type.substring("message/".length()).replace("global-", ""), part);
             } else if (type.equals("text/plain") || (type.equals("text/html") && !hasPlainText)) {
                 builder.add(part.text(), type.equals("text/html"));
             }
@@ -99,6 +94,7 @@ record Layout(
         private boolean hasText;
         private boolean ended;
         private int room = MAX_TEXT_CHARS;
+        private int reportRoom = MAX_REPORT_LINES;
 
         Builder(Wording wording) {
             this.wording = wording;
@@ -112,6 +108,20 @@ record Layout(
                 returned = fields.isEmpty() ? returned : fields;
                 ended |= namesAddress;
             }
+        }
+
+        /** Each line becomes objects that are many times its size. */
+        void report(String subtype, Part part) {
+            List<String> lines = part.text().lines().limit(reportRoom + 1L).toList();
+            boolean cut = lines.size() > reportRoom;
+            if (cut || part.isCut()) {
+                problems.add("the report is too long, and the rest was left out");
+            }
+            reports.merge(
+                    subtype,
+                    cut ? String.join("\n", lines.subList(0, reportRoom)) : part.text(),
+                    (first, next) -> first + "\n\n" + next);
+            reportRoom = Math.max(0, reportRoom - lines.size());
         }
 
         void add(String content, boolean isHtml) {

@@ -92,10 +92,7 @@ public final class IngestRoutes {
             case Arrival.TooLarge large ->
                 throw new Problem(413, "the body is larger than " + large.limit() + " bytes");
             case Arrival.NotStored failed ->
-                throw new Problem(
-                        503,
-                        "the store " + (failed.storeIsFull() ? "is full" : "failed")
-                                + "; keep the mail and try again later");
+                throw new Problem(503, failed.cause() + "; keep the mail and try again later");
         }
     }
 

@@ -91,7 +91,10 @@ public final class StatusRoutes {
         long backlog = Inbox.size(tx);
         Breaker.View breaker = Breaker.view(tx, bounces);
         List<String> warnings = Stream.concat(
-                        Stream.of(breaker.warning(), HeldBounces.warning(tx, clock.instant())),
+                        Stream.of(
+                                acceptance.backlog().warning(),
+                                breaker.warning(),
+                                HeldBounces.warning(tx, clock.instant())),
                         consumers.stream().map(QueueConsumer::warning))
                 .flatMap(Optional::stream)
                 .toList();

@@ -43,18 +43,23 @@ public final class Main {
     }
 
     private static int execute(Terminal terminal, String[] args) {
-        var line = new CommandLine(new Main());
         Map<String, Supplier<Object>> commands = commands(terminal);
         // Reading a command's annotations takes time, so the others are left alone when one is named.
         if (args.length > 0 && commands.containsKey(args[0])) {
             commands.keySet().retainAll(Set.of(args[0]));
         }
-        commands.forEach((name, command) -> line.addSubcommand(name, command.get()));
+        CommandLine line = lineOf(commands);
         line.setExpandAtFiles(false)
                 .setOut(terminal.writer())
                 .setParameterExceptionHandler((error, _) -> fail(terminal, usageError(error), 2))
                 .setExecutionExceptionHandler((error, _, _) -> fail(terminal, error));
         return line.execute(args.length == 0 ? new String[] {"--help"} : args);
+    }
+
+    private static CommandLine lineOf(Map<String, Supplier<Object>> commands) {
+        var line = new CommandLine(new Main());
+        commands.forEach((name, command) -> line.addSubcommand(name, command.get()));
+        return line;
     }
 
     private static Map<String, Supplier<Object>> commands(Terminal terminal) {
@@ -81,6 +86,10 @@ public final class Main {
         commands.put("queue", () -> new QueueCommand(terminal));
         commands.put("jobs", () -> new JobsCommand(terminal));
         commands.put("token", () -> new TokenCommand(terminal));
+        commands.put("backup", () -> new BackupCommand(terminal));
+        commands.put("restore", () -> new RestoreCommand(terminal));
+        commands.put("copy-store", () -> new CopyStoreCommand(terminal));
+        commands.put("completion", () -> new CompletionCommand(terminal, () -> lineOf(commands(terminal))));
         return commands;
     }
 

@@ -26,7 +26,8 @@ final class MailboxSections {
     }
 
     static RetentionSettings retention(Section top) {
-        Section general = top.section("retention", "attachments", "automatic", "personal", "imported", "events");
+        Section general = top.section(
+                "retention", "attachments", "automatic", "personal", "imported", "events", "pause_after_jump");
         Limits usual = limits(general, Limits.DEFAULT);
         Map<String, Limits> byMailbox = new HashMap<>();
         sections(top)
@@ -35,7 +36,11 @@ final class MailboxSections {
                         limits(
                                 section.section("retention", "attachments", "automatic", "personal", "imported"),
                                 usual)));
-        return new RetentionSettings(usual, byMailbox, limit(general, "events", RetentionSettings.DEFAULT_EVENTS));
+        return new RetentionSettings(
+                usual,
+                byMailbox,
+                limit(general, "events", RetentionSettings.DEFAULT_EVENTS),
+                general.get("pause_after_jump", Values::duration).orElse(Duration.ofHours(1)));
     }
 
     private static Map<String, Section> sections(Section top) {

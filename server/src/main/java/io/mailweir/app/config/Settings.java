@@ -8,6 +8,7 @@ import io.mailweir.core.net.Endpoint;
 import io.mailweir.core.net.Listener;
 import io.mailweir.core.net.Url;
 import io.mailweir.intake.smtp.SmtpSettings;
+import io.mailweir.process.pipeline.Backlog;
 import io.mailweir.process.pipeline.Mailboxes;
 import io.mailweir.process.returnpath.ReturnPathSettings;
 import java.io.IOException;
@@ -37,6 +38,7 @@ final class Settings {
                 "log_format",
                 "hostname",
                 "max_message_size",
+                "max_backlog",
                 "store",
                 "http",
                 "lmtp",
@@ -70,6 +72,7 @@ final class Settings {
                         .orElse(Config.LogFormat.TEXT),
                 top.section("store", "url").get("url", Dialect::postgresql).orElseGet(() -> Dialect.sqlite(dataDir)),
                 top.get("max_message_size", Values::size).orElse(DEFAULT_MAX_MESSAGE_BYTES),
+                top.get("max_backlog", Values.number(1, 100_000_000)).orElse(Backlog.DEFAULT_LIMIT),
                 http.get("listen", Settings::tcp).orElse(new Endpoint.Tcp("127.0.0.1", 8025)),
                 new AdminToken(http.get("admin_token", Settings::token).orElse(null), dataDir),
                 Stream.of(

@@ -1,7 +1,9 @@
 package io.mailweir.core.db;
 
 import io.mailweir.core.Failure;
+import io.mailweir.core.threads.Loop;
 import io.mailweir.core.threads.Pool;
+import io.mailweir.core.threads.Signal;
 import java.io.Closeable;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -29,7 +31,7 @@ public final class Database implements AutoCloseable {
     private Database(Dialect dialect, Closeable occupation) {
         this.dialect = dialect;
         this.occupation = occupation;
-        Migrations.apply(dialect);
+        Migrations.apply(dialect, Migrations.LATEST);
         this.writers = new Connections("store-write", dialect, dialect.writers());
         this.readers = new Connections("store-read", dialect, dialect.readers());
     }
@@ -76,6 +78,16 @@ public final class Database implements AutoCloseable {
      */
     public <T> T writeShared(Function<Transaction, T> work) {
         return writers.shared(work);
+    }
+
+    /** Ends the transactions in which another node has stopped, so that their locks hold up nobody. */
+    public Loop lockBreaker() {
+        return new Loop("locks", new Signal(), Duration.ofSeconds(1), () -> {
+            if (dialect.isShared()) {
+                read(dialect::endStalledWriters);
+            }
+            return false;
+        });
     }
 
     /** Gives some unused space back to the disk, and returns whether there is more. */

@@ -5,12 +5,20 @@ import io.mailweir.core.Failure;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
 
 /** Where the store is, and all that is particular to its kind of database. Its text holds no password. */
 public abstract sealed class Dialect permits Sqlite, Postgresql {
     public static Dialect sqlite(Path folder) {
-        return new Sqlite(folder);
+        return new Sqlite(folder.resolve("mailweir.db"));
+    }
+
+    /** A backup. */
+    public static Dialect sqliteFile(Path file) {
+        return new Sqlite(file.toAbsolutePath());
     }
 
     /** Reads {@code postgresql://user:secret@host/database}, or throws an IllegalArgumentException. */
@@ -54,6 +62,21 @@ public abstract sealed class Dialect permits Sqlite, Postgresql {
 
     /** Prepares the store for this process. Closing the result gives it up again. */
     abstract Closeable occupy() throws IOException, SQLException;
+
+    /** A connection outside the pools, for one transaction of any length. It reads from one snapshot, and creates nothing. */
+    abstract Connection connect(boolean writes) throws SQLException;
+
+    abstract List<String> tables(Transaction tx);
+
+    /** The last id that each table has given out, which its rows do not tell once some are deleted. */
+    abstract Map<String, Long> lastIds(Transaction tx);
+
+    abstract void continueIds(Transaction tx, Map<String, Long> lastIds);
+
+    /** Returns how many there were. */
+    long endStalledWriters(Transaction tx) {
+        return 0;
+    }
 
     abstract HikariConfig readers();
 

@@ -9,25 +9,51 @@ import org.flywaydb.core.api.MigrationState;
 
 /** Brings a store's tables up to this version. A migration that was released is never edited. */
 final class Migrations {
+    static final String TABLE = "mailweir_schema";
+    static final String LATEST = "latest";
+
     private Migrations() {}
 
-    static void apply(Dialect dialect) {
+    static void apply(Dialect dialect, String version) {
         HikariConfig config = dialect.writers();
         config.setMaximumPoolSize(3);
         config.setMinimumIdle(0);
         config.getDataSourceProperties().remove("socketTimeout");
+        config.getDataSourceProperties()
+                .computeIfPresent("ApplicationName", (_, name) -> name + " migration"); // which may take its time
         try (var source = new HikariDataSource(config)) {
             Flyway flyway = Flyway.configure()
                     .dataSource(source)
                     .locations("classpath:migrations/" + dialect.name())
                     .failOnMissingLocations(true)
-                    .table("mailweir_schema")
+                    .table(TABLE)
+                    .target(version)
                     .load();
             if (Arrays.stream(flyway.info().applied())
                     .anyMatch(step -> step.getState() == MigrationState.FUTURE_SUCCESS)) {
-                throw new Failure(dialect + " was written by a newer Mailweir; run that version, or restore a backup");
+                throw tooNew(dialect);
             }
             flyway.migrate();
         }
+    }
+
+    /** That of the last migration. Throws a {@link Failure} for what is no store, or is too new. */
+    static String versionOf(Transaction tx) {
+        Dialect dialect = tx.dialect();
+        if (!dialect.tables(tx).contains(TABLE)) {
+            throw new Failure(dialect + " holds no store of Mailweir's; check the path or the configuration");
+        }
+        return tx.list("SELECT version, script FROM " + TABLE + " ORDER BY installed_rank", row -> {
+                    if (Migrations.class.getResource("/migrations/" + dialect.name() + "/" + row.text("script"))
+                            == null) {
+                        throw tooNew(dialect);
+                    }
+                    return row.text("version");
+                })
+                .getLast();
+    }
+
+    private static Failure tooNew(Dialect dialect) {
+        return new Failure(dialect + " was written by a newer Mailweir; run that version, or restore an older backup");
     }
 }

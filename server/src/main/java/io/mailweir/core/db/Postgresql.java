@@ -6,8 +6,11 @@ import com.zaxxer.hikari.HikariConfig;
 import io.mailweir.core.net.Url;
 import java.io.Closeable;
 import java.net.URI;
+import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
 import java.util.Properties;
 import java.util.stream.Stream;
 
@@ -75,6 +78,52 @@ final class Postgresql extends Dialect {
     @Override
     Closeable occupy() {
         return () -> {};
+    }
+
+    @Override
+    Connection connect(boolean writes) throws SQLException {
+        var own = (Properties) properties.clone();
+        own.remove("socketTimeout");
+        own.setProperty("ApplicationName", "mailweir copy");
+        own.setProperty("reWriteBatchedInserts", "true");
+        Connection connection = DriverManager.getConnection(jdbcUrl, own);
+        connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+        connection.setAutoCommit(false);
+        return connection;
+    }
+
+    @Override
+    List<String> tables(Transaction tx) {
+        return tx.list(
+                "SELECT tablename FROM pg_tables WHERE schemaname = current_schema()", row -> row.text("tablename"));
+    }
+
+    @Override
+    Map<String, Long> lastIds(Transaction tx) {
+        return tx.map("""
+        SELECT left(sequencename, -length('_id_seq')) AS name, last_value FROM pg_sequences
+        WHERE schemaname = current_schema()
+        """, row -> Map.entry(row.text("name"), row.number("last_value")));
+    }
+
+    /** SQLite keeps no count for a table whose ids may be used again. */
+    @Override
+    void continueIds(Transaction tx, Map<String, Long> lastIds) {
+        lastIds(tx).keySet().stream()
+                .filter(tables(tx)::contains)
+                .forEach(table -> tx.number(
+                        "SELECT setval('%1$s_id_seq', greatest(max(id), ?) + 1, FALSE) AS n FROM %1$s".formatted(table),
+                        lastIds.getOrDefault(table, 0L)));
+    }
+
+    /** The server's own timeout misses a client that stops in the middle of a batch. */
+    @Override
+    long endStalledWriters(Transaction tx) {
+        return tx.number("""
+        SELECT count(pg_terminate_backend(pid)) AS n FROM pg_stat_activity
+        WHERE application_name = 'mailweir' AND datname = current_database() AND usename = current_user
+          AND backend_xid IS NOT NULL AND wait_event_type = 'Client' AND state_change < now() - INTERVAL '6 seconds'
+        """);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package io.mailweir.core.db;
 
+import static java.util.Objects.requireNonNull;
+
 import com.zaxxer.hikari.HikariConfig;
 import io.mailweir.core.Failure;
 import io.mailweir.core.Secrets;
@@ -7,6 +9,7 @@ import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -14,6 +17,8 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
 import org.apache.commons.io.file.PathUtils;
 
 /** One file, one process and one writer. With WAL and {@code synchronous=FULL}, a commit has reached the disk. */
@@ -27,9 +32,9 @@ final class Sqlite extends Dialect {
     private final Path folder;
     private final Path file;
 
-    Sqlite(Path folder) {
-        this.folder = folder;
-        this.file = folder.resolve("mailweir.db");
+    Sqlite(Path file) {
+        this.folder = requireNonNull(file.toAbsolutePath().getParent());
+        this.file = file;
     }
 
     @Override
@@ -133,7 +138,7 @@ final class Sqlite extends Dialect {
         FileChannel lock =
                 FileChannel.open(folder.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
         try {
-            if (lock.tryLock() == null) {
+            if (!tryLock(lock)) {
                 throw new Database.Occupied(
                         "another Mailweir is using " + folder + "; stop it, or give this one its own data_dir");
             }
@@ -144,6 +149,14 @@ final class Sqlite extends Dialect {
         } catch (IOException | SQLException | RuntimeException e) {
             lock.close();
             throw e;
+        }
+    }
+
+    private static boolean tryLock(FileChannel lock) throws IOException {
+        try {
+            return lock.tryLock() != null;
+        } catch (OverlappingFileLockException _) {
+            return false;
         }
     }
 
@@ -163,6 +176,38 @@ final class Sqlite extends Dialect {
         Path unpacked = Files.createDirectories(folder.resolve("native"));
         PathUtils.cleanDirectory(unpacked);
         System.getProperties().putIfAbsent("org.sqlite.tmpdir", unpacked.toString());
+    }
+
+    /** With a write-ahead log, one large transaction would need its room on the disk twice. */
+    @Override
+    Connection connect(boolean writes) throws SQLException {
+        if (Files.notExists(file)) {
+            throw new Failure(file + " does not exist; check the path or the configuration");
+        }
+        Connection connection = DriverManager.getConnection(url() + "?busy_timeout=" + Database.LOCK_WAIT.toMillis()
+                + (writes ? "&journal_mode=DELETE&cache_size=-64000" : "&open_mode=1"));
+        connection.setAutoCommit(false);
+        return connection;
+    }
+
+    @Override
+    List<String> tables(Transaction tx) {
+        return tx.list(
+                "SELECT name FROM pragma_table_list WHERE type = 'table' AND name NOT LIKE 'sqlite%'",
+                row -> row.text("name"));
+    }
+
+    @Override
+    Map<String, Long> lastIds(Transaction tx) {
+        return tx.map("SELECT name, seq FROM sqlite_sequence", row -> Map.entry(row.text("name"), row.number("seq")));
+    }
+
+    @Override
+    void continueIds(Transaction tx, Map<String, Long> lastIds) {
+        lastIds.forEach((table, id) -> {
+            tx.update("DELETE FROM sqlite_sequence WHERE name = ?", table);
+            tx.update("INSERT INTO sqlite_sequence VALUES (?, ?)", table, id);
+        });
     }
 
     @Override

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -102,6 +103,10 @@ public final class Transaction {
                     Stream.concat(Stream.of(arguments), some.stream()).toArray()));
         }
         return items;
+    }
+
+    public <K, V> Map<K, V> map(String sql, Row.Mapper<Map.Entry<K, V>> mapper, @Nullable Object... arguments) {
+        return list(sql, mapper, arguments).stream().collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
     public <T> Optional<T> first(String sql, Row.Mapper<T> mapper, @Nullable Object... arguments) {

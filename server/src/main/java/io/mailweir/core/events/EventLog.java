@@ -1,9 +1,11 @@
 package io.mailweir.core.events;
 
+import io.mailweir.core.Secrets;
 import io.mailweir.core.db.Database;
 import io.mailweir.core.db.Transaction;
 import io.mailweir.core.threads.Signal;
 import java.time.Instant;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
@@ -65,6 +67,11 @@ public final class EventLog {
                 events,
                 event -> Transaction.values(
                         number.incrementAndGet(), event.type(), at, event.subject(), event.cause(), event.data()));
+    }
+
+    /** Gives every event another id, from the next start on. */
+    public static void rename(Transaction tx) {
+        tx.update("UPDATE event_log SET name = ?", HexFormat.of().formatHex(Secrets.random(4)));
     }
 
     public static long lastNumber(Transaction tx) {

@@ -28,11 +28,10 @@ final class Claims {
         List<List<Long>> lanes = new ArrayList<>();
         for (Level level : Level.values()) {
             lanes.add(tx.list(
-                    "SELECT id" + FRESH + " AND level = ? AND due_at <= ? ORDER BY rank, id LIMIT ?",
+                    "SELECT id" + FRESH + " AND level = ? ORDER BY rank, id LIMIT ?",
                     row -> row.number("id"),
                     queue,
                     level,
-                    now,
                     limit));
         }
         lanes.add(tx.list(
@@ -50,11 +49,21 @@ final class Claims {
     static List<Job> claim(Transaction tx, List<Long> ids, Instant now) {
         String sql = """
                 UPDATE jobs SET state = 'running', attempts = attempts + 1, fence = fence + 1, due_at = ?
-                WHERE id = (SELECT id FROM jobs WHERE id = ? AND state <> 'dead' AND due_at <= ?%s) RETURNING *
+                WHERE id = (SELECT id FROM jobs WHERE id = ? AND state <> 'dead' AND (attempts = 0 OR due_at <= ?)%s) RETURNING *
                 """.formatted(tx.dialect().skipLocked());
         return ids.stream()
                 .flatMap(id -> tx.list(sql, Job::from, now.plus(LEASE), id, now).stream())
                 .toList();
+    }
+
+    /** Those that are due later than any wait could have made them, because the clock has been set back. */
+    static List<Long> stranded(Transaction tx, String queue, Instant latest) {
+        return tx.list("SELECT id" + TRIED + " AND due_at > ? LIMIT 500", row -> row.number("id"), queue, latest);
+    }
+
+    static boolean makeDue(Transaction tx, List<Long> ids, Instant now) {
+        tx.updateEach("UPDATE jobs SET due_at = ? WHERE id = ?", ids, id -> Transaction.values(now, id));
+        return true;
     }
 
     static int renew(Transaction tx, Collection<Job> jobs, Instant now) {

@@ -10,6 +10,7 @@ import io.mailweir.core.threads.Signal;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -17,6 +18,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BinaryOperator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -33,7 +35,14 @@ public final class JobWorker implements AutoCloseable {
      * @param parallel how many run at once. Unless it is 1, a red job gets one more place when others have them all.
      * @param retries the wait before each further attempt, after the last of which a job is a dead letter
      */
-    public record Policy(int parallel, List<Duration> retries) {}
+    public record Policy(int parallel, List<Duration> retries) {
+        /** With room for the jitter. */
+        Duration longestWait() {
+            return retries.stream()
+                    .reduce(Outcome.MAX_DELAY, BinaryOperator.maxBy(Comparator.naturalOrder()))
+                    .multipliedBy(2);
+        }
+    }
 
     private static final Logger LOG = LoggerFactory.getLogger(JobWorker.class);
     private static final Duration SHUTDOWN_WAIT = Duration.ofSeconds(3);
@@ -87,7 +96,8 @@ public final class JobWorker implements AutoCloseable {
         List<List<Long>> lanes = database.read(tx -> Claims.due(tx, queue, limit, now));
         List<Long> chosen = turns.choose(redOnly ? lanes.stream().limit(1).toList() : lanes, limit);
         if (chosen.isEmpty()) {
-            return false;
+            List<Long> stranded = database.read(tx -> Claims.stranded(tx, queue, now.plus(policy.longestWait())));
+            return !stranded.isEmpty() && database.write(tx -> Claims.makeDue(tx, stranded, now));
         }
         for (Job job : database.writeShared(tx -> Claims.claim(tx, chosen, now))) {
             running.add(job);

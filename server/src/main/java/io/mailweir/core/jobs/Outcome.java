@@ -4,6 +4,9 @@ import java.time.Duration;
 
 /** How an attempt at a job ended. */
 public sealed interface Outcome {
+    /** The longest that a failed attempt may ask the next to wait. */
+    Duration MAX_DELAY = Duration.ofDays(1);
+
     /** It succeeded. */
     record Done(String answer) implements Outcome {
         public Done() {

@@ -77,7 +77,7 @@ public final class Edge implements Destination, AutoCloseable {
             return size.get() > maxMessageBytes ? new Arrival.TooLarge(maxMessageBytes) : publish(envelope, spool);
         } catch (Failure | InterruptedException e) {
             LOG.error("a sender was told to try later: {}", e.getMessage());
-            return new Arrival.NotStored(false);
+            return Arrival.NotStored.NO_BROKER;
         } finally {
             if (!spool.isInMemory()) {
                 Files.deleteIfExists(spool.getPath());

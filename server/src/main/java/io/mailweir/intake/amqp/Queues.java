@@ -65,8 +65,7 @@ public final class Queues {
                 case Arrival.Stored _ -> {}
                 case Arrival.TooLarge large ->
                     throw new BadInput("the mail is larger than " + large.limit() + " bytes");
-                case Arrival.NotStored failed ->
-                    throw new Failure("the store " + (failed.storeIsFull() ? "is full" : "failed"));
+                case Arrival.NotStored failed -> throw new Failure(failed.cause());
             }
         }
     }

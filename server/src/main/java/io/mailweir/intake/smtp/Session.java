@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.regex.Pattern;
 import javax.net.ssl.SSLContext;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** One connection's conversation. No reply quotes the peer, so the peer cannot put words in our mouth. */
@@ -212,8 +213,9 @@ final class Session {
                                 .map(String::valueOf)
                                 .collect(joining(", "));
             case Arrival.TooLarge large -> "552 5.3.4 Message too large, the limit is " + large.limit() + " bytes";
-            case Arrival.NotStored failed when failed.storeIsFull() -> "452 4.3.1 The store is full, try again later";
-            case Arrival.NotStored _ -> "451 4.3.0 The store failed, try again later";
+            case Arrival.NotStored failed ->
+                (failed == Arrival.NotStored.FULL ? "452 4.3.1 " : "451 4.3.0 ")
+                        + StringUtils.capitalize(failed.cause()) + ", try again later";
         };
     }
 

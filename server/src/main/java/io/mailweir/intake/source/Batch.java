@@ -71,6 +71,9 @@ final class Batch implements Folder.Receiver, AutoCloseable {
 
     /** Returns how many it has fetched. What is fetched before the connection fails is stored too. */
     int run(Folder folder) {
+        around.acceptance().backlog().warning().ifPresent(cause -> {
+            throw new Failure(cause);
+        });
         long limit = around.acceptance().maxMessageBytes();
         asked.values().stream()
                 .filter(item -> item.ref().size() > limit)
@@ -110,7 +113,7 @@ final class Batch implements Folder.Receiver, AutoCloseable {
                 arrival.write(buffer, 0, count);
             }
             if (arrival.refusal().orElse(null) instanceof Arrival.NotStored failed) {
-                throw new Failure(failed.storeIsFull() ? "the store is full" : "the store failed");
+                throw new Failure(failed.cause());
             } else if (arrival.isRefused() || arrival.isEmpty()) {
                 errors.put(mail.key(), arrival.isEmpty() ? "it is empty" : tooLarge());
             } else {

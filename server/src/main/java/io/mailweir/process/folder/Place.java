@@ -3,11 +3,11 @@ package io.mailweir.process.folder;
 import io.mailweir.core.db.Row;
 import io.mailweir.core.db.Transaction;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** One folder of one mailbox, and what is asked of it. */
@@ -34,6 +34,11 @@ public record Place(String mailbox, Folder folder) {
         return tx.number("SELECT value AS n FROM uid_validity");
     }
 
+    /** Tells mail programs to forget every UID that they know (RFC 3501 section 2.3.1.1). */
+    public static void invalidateUids(Transaction tx, Instant now) {
+        tx.update("UPDATE uid_validity SET value = ?", Math.max(uidValidity(tx) + 1, now.getEpochSecond()));
+    }
+
     public State state(Transaction tx) {
         return tx.first("SELECT * FROM folders WHERE mailbox = ? AND folder = ?", Place::state, mailbox, folder)
                 .orElse(State.EMPTY);
@@ -41,8 +46,7 @@ public record Place(String mailbox, Folder folder) {
 
     /** Those that have ever held mail. */
     public static Map<Place, State> states(Transaction tx) {
-        return tx.list("SELECT * FROM folders", row -> Map.entry(of(row), state(row))).stream()
-                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+        return tx.map("SELECT * FROM folders", row -> Map.entry(of(row), state(row)));
     }
 
     /** The UIDs from one and below another, in order. They come in one text, since a row for each takes five times as long. */

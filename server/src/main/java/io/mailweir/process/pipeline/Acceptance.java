@@ -29,6 +29,7 @@ public final class Acceptance {
     private final Database database;
     private final Bodies bodies;
     private final Inbox inbox;
+    private final Backlog backlog;
     private final Mailboxes mailboxes;
     private final Supplier<PrioritySettings> priorities;
     private final long maxMessageBytes;
@@ -39,6 +40,7 @@ public final class Acceptance {
             Database database,
             Bodies bodies,
             Inbox inbox,
+            Backlog backlog,
             Mailboxes mailboxes,
             Supplier<PrioritySettings> priorities,
             long maxMessageBytes,
@@ -46,10 +48,15 @@ public final class Acceptance {
         this.database = database;
         this.bodies = bodies;
         this.inbox = inbox;
+        this.backlog = backlog;
         this.mailboxes = mailboxes;
         this.priorities = priorities;
         this.maxMessageBytes = maxMessageBytes;
         this.clock = clock;
+    }
+
+    public Backlog backlog() {
+        return backlog;
     }
 
     public Mailboxes mailboxes() {

@@ -38,7 +38,22 @@ public final class Arrival implements AutoCloseable {
     public record TooLarge(long limit) implements Result {}
 
     /** The sender has to keep the mail and try later. */
-    public record NotStored(boolean storeIsFull) implements Result {}
+    public enum NotStored implements Result {
+        FULL("the store is full"),
+        FAILED("the store failed"),
+        BEHIND("too much mail waits to be processed"),
+        NO_BROKER("the broker did not take it");
+
+        private final String cause;
+
+        NotStored(String cause) {
+            this.cause = cause;
+        }
+
+        public String cause() {
+            return cause;
+        }
+    }
 
     private static final Logger LOG = LoggerFactory.getLogger(Arrival.class);
 
@@ -50,6 +65,10 @@ public final class Arrival implements AutoCloseable {
     Arrival(Acceptance acceptance, Draft draft) {
         this.acceptance = acceptance;
         this.draft = draft;
+        if (acceptance.backlog().warning().isPresent()) {
+            acceptance.deferred().increment();
+            refusal = NotStored.BEHIND;
+        }
     }
 
     public void write(byte[] bytes, int offset, int length) {
@@ -123,7 +142,9 @@ public final class Arrival implements AutoCloseable {
     private NotStored notStored(Failure failure) {
         acceptance.deferred().increment();
         LOG.error("a sender was told to try later: {}", failure.getMessage());
-        return new NotStored(failure instanceof StoreException store && store.reason() == StoreException.Cause.FULL);
+        return failure instanceof StoreException store && store.reason() == StoreException.Cause.FULL
+                ? NotStored.FULL
+                : NotStored.FAILED;
     }
 
     @Override

@@ -8,6 +8,7 @@ import io.mailweir.core.mailstore.Bodies;
 import io.mailweir.core.mailstore.Delivery;
 import io.mailweir.core.mailstore.Messages;
 import io.mailweir.core.mailstore.StoredMessage;
+import io.mailweir.core.search.SearchIndex;
 import io.mailweir.process.returnpath.Outgoing;
 import io.mailweir.process.returnpath.Tie;
 import java.io.InputStream;
@@ -73,5 +74,10 @@ public record Correspondences(Database database, Bodies bodies, Evaluator evalua
         return Tie.of(tx, deliveries, facts.heading(), facts.verdict())
                 .map(Tie::mail)
                 .orElse(null);
+    }
+
+    /** Has all processed mail indexed, in one statement, for a store that nobody else is using. */
+    public static void indexAll(Transaction tx) {
+        SearchIndex.requestAll(tx, "SELECT message_id FROM message_facts");
     }
 }

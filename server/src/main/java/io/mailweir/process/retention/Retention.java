@@ -43,10 +43,11 @@ public final class Retention implements AutoCloseable {
     private final Stubs stubs;
     private final Callbacks callbacks;
     private final List<String> followers;
-    private final Clock clock;
+
     private final Lease lease;
     private final Loop loop = new Loop("retention", new Signal(), Duration.ofSeconds(1), this::step);
     private volatile boolean stopping;
+    private final ClockWatch watch;
     private Instant passedAt = Instant.EPOCH;
 
     /** The followers are cursors in the event log, beside the subscribers', that an event has to wait for. */
@@ -63,7 +64,7 @@ public final class Retention implements AutoCloseable {
         this.bodies = bodies;
         this.stubs = new Stubs(database, bodies);
         this.callbacks = callbacks;
-        this.clock = clock;
+        this.watch = new ClockWatch(clock, settings.pauseAfterJump());
         this.lease = new Lease(database, clock, "retention");
     }
 
@@ -73,7 +74,7 @@ public final class Retention implements AutoCloseable {
     }
 
     private boolean step() {
-        Instant now = clock.instant();
+        Instant now = watch.now().orElse(passedAt);
         if (Duration.between(passedAt, now).abs().compareTo(settings.interval()) >= 0 && goesOn()) {
             revisitHeld(now);
             for (String mailbox : database.read(Messages::mailboxes)) {

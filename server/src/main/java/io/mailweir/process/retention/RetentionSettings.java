@@ -11,11 +11,13 @@ import org.jspecify.annotations.Nullable;
  * The {@code [retention]} table, and each mailbox's own limits.
  *
  * @param events how long the log keeps an event, or null for ever
+ * @param pauseAfterJump how long nothing is removed after the clock has jumped ahead
  */
 public record RetentionSettings(
         Limits usual,
         Map<String, Limits> byMailbox,
-        @Nullable Duration events) {
+        @Nullable Duration events,
+        Duration pauseAfterJump) {
     public static final Duration DEFAULT_EVENTS = Duration.ofDays(30);
 
     Limits of(String mailbox) {

@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
@@ -71,6 +72,22 @@ class OperatingTest extends ServiceTest {
         assertThat(mailweir("token", "list", "--token", token).failedWith(1)).contains("scope admin");
         mailweir("token", "revoke", "1").succeeded();
         assertThat(mailweir("status", "--token", token).failedWith(1)).contains("revoked");
+    }
+
+    @Test
+    void bashCompletesCommandsAndTheirOptions() throws Exception {
+        Path script = Files.writeString(
+                folder.resolve("completion"),
+                Cli.run(environment, "", "completion").succeeded());
+
+        String offered = Programs.run(
+                List.of(
+                        "bash",
+                        "-c",
+                        ". " + script
+                                + "; COMP_WORDS=(mailweir restore --n) COMP_CWORD=2 COMP_LINE='mailweir restore --n'; _complete_mailweir; echo ${COMPREPLY[*]}"));
+
+        assertThat(offered).endsWith("--new-ids\n");
     }
 
     @Test

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.mailweir.testing.StoreTest;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.util.List;
 import java.util.Map;
@@ -67,12 +69,19 @@ class DatabaseTest extends StoreTest {
     }
 
     @Test
-    void aStoreOfANewerVersionIsRefused() throws Exception {
+    void aStoreOfANewerVersionIsRefusedAndLeftAsItIs() throws Exception {
         openDatabase().close();
         sql("""
                 INSERT INTO mailweir_schema (installed_rank, version, description, type, script, installed_by, execution_time, success)
                 VALUES (999, '999', 'future', 'SQL', 'V999__future.sql', 'test', 0, TRUE)
                 """);
+        Path file = folder.resolve("data/mailweir.db");
+        byte[] before = store == Store.SQLITE ? Files.readAllBytes(file) : null;
+
         assertThatThrownBy(this::openDatabase).hasMessageContaining("newer Mailweir");
+        if (before != null) {
+            assertThat(file).hasBinaryContent(before);
+        }
+        assertThat(sql("SELECT count(*) FROM mailweir_schema")).isEqualTo(2);
     }
 }

@@ -7,6 +7,7 @@ import io.mailweir.core.derive.Inbox;
 import io.mailweir.core.mailstore.Bodies;
 import io.mailweir.parser.MailFiles;
 import io.mailweir.process.pipeline.Acceptance;
+import io.mailweir.process.pipeline.Backlog;
 import io.mailweir.process.pipeline.Callbacks;
 import io.mailweir.process.pipeline.Mailboxes;
 import io.mailweir.process.priority.PrioritySettings;
@@ -41,6 +42,7 @@ class ImportCycleTest extends StoreTest {
                 database,
                 new Bodies(database, clock),
                 new Inbox(),
+                new Backlog(database, Backlog.DEFAULT_LIMIT),
                 new Mailboxes(List.of(), List.of()),
                 () -> PrioritySettings.DEFAULT,
                 1 << 20,

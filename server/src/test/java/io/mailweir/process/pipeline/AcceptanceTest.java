@@ -39,6 +39,7 @@ class AcceptanceTest extends StoreTest {
                 database,
                 bodies,
                 new Inbox(),
+                new Backlog(database, Backlog.DEFAULT_LIMIT),
                 new Mailboxes(List.of(), List.of()),
                 () -> PrioritySettings.DEFAULT,
                 50 << 20,
@@ -95,7 +96,7 @@ class AcceptanceTest extends StoreTest {
             sql("CREATE TRIGGER no_room BEFORE INSERT ON body_chunks EXECUTE FUNCTION no_room()");
         }
         String mail = Mails.ofSize(1 << 20);
-        assertThat(accept(mail)).isEqualTo(new Arrival.NotStored(true));
+        assertThat(accept(mail)).isEqualTo(Arrival.NotStored.FULL);
         assertThat(database.read(Messages::countAll)).isZero();
 
         // On SQLite the limit went with the connection that failed.
@@ -112,7 +113,7 @@ class AcceptanceTest extends StoreTest {
         closing(bodies.sweeper()).start();
 
         Eventually.holds(() -> assertThat(sql("SELECT count(*) FROM bodies")).isEqualTo(1));
-        assertThat(stalled.commit(ENVELOPE)).isEqualTo(new Arrival.NotStored(false));
+        assertThat(stalled.commit(ENVELOPE)).isEqualTo(Arrival.NotStored.FAILED);
         assertThat(stored(kept)).isEqualTo(published);
     }
 

@@ -1,0 +1,26 @@
+# shellcheck shell=bash
+# Starts the JVM on a folder that holds mailweir.jar. Sourced by the launchers of the sources and of a release.
+
+heap=-Xmx256m
+
+# Writes the JVM's ahead-of-time cache, which halves the time to start. Another JVM than this one ignores it.
+make_start_cache() {
+  "$JAVA_HOME/bin/java" -XX:AOTCacheOutput="$1/start.$$.aot" "$heap" --enable-native-access=ALL-UNNAMED \
+    -cp "$1/mailweir.jar" io.mailweir.app.cli.Training </dev/null && mv "$1/start.$$.aot" "$1/start.aot"
+}
+
+exec_mailweir() {
+  local folder=$1
+  shift
+  # The JVM's own messages must not mix with a command's results.
+  local options=(-Xlog:disable -XX:+DisplayVMOutputToStderr --enable-native-access=ALL-UNNAMED)
+  [ ! -f "$folder/start.aot" ] || options+=("-XX:AOTCache=$folder/start.aot")
+  [[ "${JAVA_TOOL_OPTIONS-} ${JDK_JAVA_OPTIONS-}" == *-Xmx* ]] || options+=("$heap")
+  # A command that ends within seconds is over before the optimising compiler has paid for its time.
+  case ${1-} in serve | edge | demo | backup | restore | copy-store) ;; *) options+=(-XX:TieredStopAtLevel=1) ;; esac
+  # In the C locale the JVM cannot open a file whose name is not ASCII.
+  case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in C | POSIX) export LC_ALL=C.UTF-8 ;; esac
+
+  # shellcheck disable=SC2086 # the variable holds several options
+  exec "$JAVA_HOME/bin/java" "${options[@]}" ${MAILWEIR_JAVA_OPTS-} -jar "$folder/mailweir.jar" "$@"
+}

@@ -1,0 +1,129 @@
+package io.mailweir.app.backup;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.mailweir.app.config.Config;
+import io.mailweir.core.Failure;
+import io.mailweir.core.Secrets;
+import io.mailweir.core.db.Copy;
+import io.mailweir.core.db.Database;
+import io.mailweir.core.db.Dialect;
+import io.mailweir.core.db.Transaction;
+import io.mailweir.core.events.EventLog;
+import io.mailweir.core.mailstore.Messages;
+import io.mailweir.process.folder.Place;
+import io.mailweir.process.pipeline.Correspondences;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.List;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.function.Uncheck;
+
+/**
+ * A backup is one SQLite file, whatever the store is: all its tables, and one more with the files of {@code data_dir}. Each
+ * method returns how many mails it has copied.
+ */
+public final class Backups {
+    private static final Pattern OWN_FILES =
+            Pattern.compile("admin-token|extensions/[^/]+\\.jar", Pattern.CASE_INSENSITIVE);
+
+    private Backups() {}
+
+    /** The file appears only once it is whole. */
+    public static long write(Config config, Path file) {
+        if (Files.exists(file)) {
+            throw new Failure(file + " exists and was left alone; name a new file");
+        }
+        Path folder = requireNonNull(file.toAbsolutePath().getParent());
+        Path draft = folder.resolve(".mailweir-backup-" + UUID.randomUUID());
+        try {
+            Secrets.createFolder(draft);
+            long mails = Copy.all(config.store(), Dialect.sqliteFile(draft.resolve("backup")), (_, backup) -> {
+                Uncheck.run(() -> pack(config.dataDir(), backup));
+                return Messages.countAll(backup);
+            });
+            Files.move(draft.resolve("backup"), file);
+            try (FileChannel entries = FileChannel.open(folder)) {
+                entries.force(true);
+            }
+            return mails;
+        } catch (IOException | UncheckedIOException e) {
+            throw new Failure("cannot write " + file + ": " + Failure.describe(e) + "; no backup was made", e);
+        } finally {
+            FileUtils.deleteQuietly(draft.toFile());
+        }
+    }
+
+    /**
+     * Fills a store that was never used.
+     *
+     * @param newIds whether events and IMAP's UIDs are to differ from any that were given out after the backup
+     */
+    public static long restore(Path file, Config config, boolean newIds) {
+        return Copy.all(Dialect.sqliteFile(file), config.store(), (backup, store) -> {
+            if (!backup.exists("SELECT 1 FROM sqlite_schema WHERE name = 'files'")) {
+                throw new Failure(file + " is a store, and not a backup; make one with `mailweir backup`");
+            }
+            backup.list(
+                    "SELECT name, bytes FROM files",
+                    row -> unpack(config.dataDir(), row.text("name"), row.bytes("bytes")));
+            if (newIds) {
+                EventLog.rename(store);
+                Place.invalidateUids(store, Clock.systemUTC().instant());
+            }
+            return finish(store);
+        });
+    }
+
+    /** From the SQLite file in {@code data_dir}, which stays as it is. */
+    public static long move(Path dataDir, Dialect to) {
+        try {
+            return Copy.whileStopped(Dialect.sqlite(dataDir), to, (_, store) -> finish(store));
+        } catch (Database.Occupied e) {
+            throw new Failure(
+                    "Mailweir is running on " + dataDir + "; stop it first, or the copy would miss new mail", e);
+        }
+    }
+
+    private static long finish(Transaction store) {
+        Correspondences.indexAll(store);
+        return Messages.countAll(store);
+    }
+
+    private static void pack(Path dataDir, Transaction backup) throws IOException {
+        backup.update("CREATE TABLE files (name TEXT PRIMARY KEY, bytes BLOB NOT NULL)");
+        for (String folder : List.of("", "extensions/")) {
+            for (String name :
+                    requireNonNullElse(dataDir.resolve(folder).toFile().list(), new String[0])) {
+                if (OWN_FILES.matcher(folder + name).matches()) {
+                    backup.update(
+                            "INSERT INTO files VALUES (?, ?)",
+                            folder + name,
+                            Files.readAllBytes(dataDir.resolve(folder + name)));
+                }
+            }
+        }
+    }
+
+    /** A file that is there stays. */
+    private static boolean unpack(Path dataDir, String name, byte[] bytes) {
+        if (!OWN_FILES.matcher(name).matches()) {
+            throw new Failure("the backup holds a file that Mailweir did not put there; use another");
+        }
+        Path file = dataDir.resolve(name);
+        try {
+            Secrets.createFolder(requireNonNull(file.getParent()));
+            return Secrets.createFile(file, bytes);
+        } catch (IOException e) {
+            throw new Failure(
+                    "cannot write " + file + ": " + Failure.describe(e) + "; check data_dir and its permissions", e);
+        }
+    }
+}

@@ -1,0 +1,45 @@
+package io.mailweir.process.pipeline;
+
+import io.mailweir.core.db.Database;
+import io.mailweir.core.derive.Inbox;
+import io.mailweir.core.derive.Lane;
+import io.mailweir.core.threads.Loop;
+import io.mailweir.core.threads.Signal;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/** Watches whether so much live mail waits to be processed that no more should be taken. It waits on disk, not in memory. */
+public final class Backlog {
+    public static final int DEFAULT_LIMIT = 1_000_000;
+
+    private static final List<Lane> LIVE = List.of(Lane.RED, Lane.AMBER, Lane.GREEN);
+
+    private final Database database;
+    private final int limit;
+    private volatile boolean full;
+
+    public Backlog(Database database, int limit) {
+        this.database = database;
+        this.limit = limit;
+    }
+
+    /** Counting for each mail would cost more than storing it, so the limit can be passed by a second's intake. */
+    public Loop watcher() {
+        return new Loop("backlog", new Signal(), Duration.ofSeconds(1), () -> {
+            full = database.read(tx -> LIVE.stream()
+                            .mapToLong(lane -> Inbox.sizeOf(tx, lane))
+                            .sum())
+                    >= limit;
+            return false;
+        });
+    }
+
+    /** Why no mail is taken now. */
+    public Optional<String> warning() {
+        return full
+                ? Optional.of(limit
+                        + " mails wait to be processed, so senders are told to try later; wait, or raise max_backlog")
+                : Optional.empty();
+    }
+}

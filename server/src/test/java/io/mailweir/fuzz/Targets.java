@@ -1,0 +1,100 @@
+package io.mailweir.fuzz;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.mailweir.access.imap.mime.CrlfStream;
+import io.mailweir.access.imap.mime.Descriptions;
+import io.mailweir.access.imap.mime.Part;
+import io.mailweir.access.imap.mime.PartScanner;
+import io.mailweir.api.Mail;
+import io.mailweir.core.Json;
+import io.mailweir.parser.MailReader;
+import io.mailweir.process.returnpath.TagProbe;
+import io.mailweir.process.returnpath.Verp;
+import io.mailweir.testing.Http;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.SequenceInputStream;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * What {@code scripts/fuzz} has Jazzer call with arbitrary bytes. Each has its seeds and findings in the resource folder of its
+ * name. A finding is an exception that is not part of the contract, a hang, or running out of memory.
+ */
+public final class Targets {
+    private Targets() {}
+
+    /** The bounce reader, and all else that is read from a mail. */
+    public static void bounce(byte[] bytes) throws IOException {
+        Mail mail = MailReader.read(new ByteArrayInputStream(bytes));
+        Json.write(Arrays.asList(
+                mail.kind(),
+                mail.recipients(),
+                mail.from(),
+                mail.to(),
+                mail.subject(),
+                mail.date(),
+                mail.references(),
+                mail.attachments()));
+        assertThat(mail.recipients()).noneMatch(recipient -> recipient.address().isBlank());
+        MailReader.readRefusal("ann@people.example", 550, new String(bytes, UTF_8));
+    }
+
+    public static void reply(byte[] bytes) throws IOException {
+        for (String type : List.of("plain", "plain; format=flowed", "html")) {
+            String header = "Subject: Re: Help\r\nIn-Reply-To: <1@app.example>\r\nContent-Type: text/" + type
+                    + "; charset=utf-8\r\n\r\n";
+            MailReader.read(new SequenceInputStream(
+                            new ByteArrayInputStream(header.getBytes(UTF_8)), new ByteArrayInputStream(bytes)))
+                    .replyText();
+        }
+    }
+
+    public static void returnPath(byte[] bytes) {
+        String text = new String(bytes, UTF_8);
+        Verp.recipientIn(text)
+                .ifPresent(address -> assertThat(address.isValid()).isTrue());
+        TagProbe.read(text);
+    }
+
+    /** What IMAP says of a mail stays inside the mail. */
+    public static void structure(byte[] bytes) throws IOException {
+        byte[] served = new CrlfStream(new ByteArrayInputStream(bytes)).readAllBytes();
+        Part mail = PartScanner.scan(new ByteArrayInputStream(served));
+        Descriptions.envelope(mail.fields());
+        Descriptions.structure(mail, true);
+        requireWithin(mail, served.length);
+    }
+
+    private static void requireWithin(Part part, long size) {
+        assertThat(List.of(0L, part.start(), part.bodyStart(), part.end(), size))
+                .isSorted();
+        assertThat(part.lines()).isNotNegative();
+        part.children().forEach(child -> requireWithin(child, size));
+    }
+
+    public static void smtp(byte[] bytes) throws IOException {
+        assertThat(Conversations.with("smtp", bytes).lines()).allMatch(line -> line.matches("[2-5]\\d\\d[ -][ -~]+"));
+    }
+
+    public static void lmtp(byte[] bytes) throws IOException {
+        assertThat(Conversations.with("lmtp", bytes).lines()).allMatch(line -> line.matches("[2-5]\\d\\d[ -][ -~]+"));
+    }
+
+    /** In a session that may change nothing, so that each input finds the same mail. */
+    public static void imap(byte[] bytes) throws IOException {
+        String signIn = "a LOGIN default " + Http.ADMIN_TOKEN + "\r\nb EXAMINE INBOX\r\n";
+        String commands = new String(bytes, ISO_8859_1)
+                .replaceAll("(?i)select", "EXAMINE")
+                .replaceAll("(?i)(append) ", "$1 x");
+        assertThat(Conversations.with("imap", (signIn + commands).getBytes(ISO_8859_1)))
+                .contains("b OK");
+    }
+
+    public static void socketmap(byte[] bytes) throws IOException {
+        assertThat(Conversations.with("socketmap", bytes)).matches("(?:\\d+:(?:NOTFOUND|PERM) [^:]*,)*+");
+    }
+}
