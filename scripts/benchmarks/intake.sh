@@ -1,41 +1,47 @@
 # shellcheck shell=bash disable=SC2154 # sourced by scripts/bench
-# scripts/bench intake [MAILS]: durable intake over LMTP, beside Dovecot delivering to a Maildir with fsync.
+# scripts/bench intake [MAILS [first]]: durable intake over LMTP, beside Dovecot and Postfix. "first" stops after the first case.
 mails=${1:-20000}
-install_packages postfix dovecot-lmtpd curl python3 || die "the benchmark needs more programs: $cure"
-
-. "$root/scripts/lib/service.sh"
-. "$root/scripts/lib/dovecot.sh"
-
-# Sends mails to a port. Each has a Message-ID of its own, so none is a repeat.
-send() { smtp-source -L -d -s "$2" -m "$3" -l "$4" -f app@example.test -t bounces@example.test "127.0.0.1:$1"; }
-
-start_dovecot lmtp
-start_mailweir 256m
-
-dovecot=() accepted=() processed=()
-for run in warm-up 1 2 3; do
-  start=$EPOCHREALTIME
-  send "$dovecot_port" 20 $((mails / 4)) 4096
-  theirs=$(rate_since "$start" $((mails / 4)))
-  sync
-  start=$EPOCHREALTIME
-  send "$mailweir_port" 20 "$mails" 4096
-  ours=$(rate_since "$start" "$mails")
-  await_idle
-  whole=$(rate_since "$start" "$mails")
-  printf '%-8s Dovecot %5d/s   Mailweir accepted %5d/s, and processed %5d/s\n' "$run" "$theirs" "$ours" "$whole"
-  if [ "$run" != warm-up ]; then dovecot+=("$theirs") accepted+=("$ours") processed+=("$whole"); fi
+install_packages postfix dovecot-lmtpd postgresql curl python3 || die "the benchmark needs more programs: $cure"
+for library in service dovecot postfix postgresql intake; do
+  # shellcheck disable=SC1090
+  . "$root/scripts/lib/$library.sh"
 done
 
-theirs=$(median "${dovecot[@]}") ours=$(median "${accepted[@]}") whole=$(median "${processed[@]}")
-printf '%-8s Dovecot %5d/s   Mailweir accepted %5d/s (%s times), and processed %5d/s (%s times)\n' \
-  median "$theirs" "$ours" "$(ratio "$ours" "$theirs")" "$whole" "$(ratio "$whole" "$theirs")"
-
+start_dovecot lmtp
+start_with_every_feature
+compare '4 kB' "$mails" plain 20 4096
+disk_for_each
+if [ "${2-}" = first ]; then
+  peak_memory
+  exit
+fi
+compare 'one connection' $((mails / 10)) plain 1 4096
+compare '100 kB' $((mails / 10)) plain 20 102400
+compare 'mix' $((mails / 4)) mix
 start=$EPOCHREALTIME
-send "$mailweir_port" 10 10 50000000
+plain 10 50000000 "$mailweir_port" 10
 await_idle
 echo "ten 50 MB mails at once: accepted and processed at $(rate_since "$start" 500) MB/s"
+peak_memory
+discard_mailweir
 
-[[ $(status) == *"\"messages\":$((4 * mails + 10)),"* ]] || die "Mailweir does not hold every mail: $(status)"
-[ "$(find "$scratch/mail" -path '*/new/*' | wc -l)" = $((mails / 4 * 4)) ] || die "Dovecot does not hold every mail"
-echo "peak resident memory: $(awk '/VmHWM/ { printf "%.0f MB", $2 / 1024 }' "/proc/${servers[1]}/status")"
+sent=0
+start_with_every_feature '' '*'
+compare 'a webhook for each' $((mails / 2)) plain 20 4096
+discard_mailweir
+
+sent=0
+start_postgresql
+start_with_every_feature "store.url = '$postgresql_url'"
+compare 'PostgreSQL' $((mails / 2)) plain 20 4096
+discard_mailweir
+
+[ "$(id -u)" = 0 ] || die "only root can start Postfix, which is the last case"
+start_postfix
+queued=()
+for run in 0 1 2 3; do
+  start=$EPOCHREALTIME
+  smtp-source -d -s 20 -l 4096 -m $((mails / 4)) -f app@example.test -t bounces@example.test "127.0.0.1:$postfix_port"
+  queued[run]=$(rate_since "$start" $((mails / 4)))
+done
+echo "Postfix, into its queue: $(median "${queued[@]:1}")/s"

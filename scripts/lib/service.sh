@@ -27,11 +27,15 @@ CONF
   await_port "$mailweir_port"
 }
 
-# Stops the server that was started last, and removes Mailweir's store.
-discard_mailweir() {
+# Stops the server that was started last.
+stop_mailweir() {
   kill "${servers[-1]}"
   wait "${servers[-1]}"
   unset 'servers[-1]'
+}
+
+discard_mailweir() {
+  stop_mailweir
   rm -rf "$scratch/data"
 }
 

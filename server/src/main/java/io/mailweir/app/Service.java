@@ -142,7 +142,7 @@ public final class Service implements AutoCloseable {
         var extensions = new Extensions(
                 Stream.concat(jars.extensions().stream(), added.stream()).toList());
         Database database = own(Database.open(config.store()));
-        own(database.lockBreaker()).start();
+        own(database.tender()).start();
         config.endpoints().forEach(this::bind);
         var tokens = new Tokens(database, clock, config.adminToken().readOrCreate());
 

@@ -118,7 +118,7 @@ class NodesTest extends StoreTest {
     @Test
     void aNodeThatStopsInsideATransactionLosesItsLocks() throws Exception {
         Database database = openDatabase();
-        closing(database.lockBreaker()).start();
+        closing(database.tender()).start();
         Connection stopped = connect();
         stopped.setClientInfo("ApplicationName", "mailweir");
         stopped.setAutoCommit(false);

@@ -7,8 +7,10 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -23,6 +25,7 @@ final class Connections implements AutoCloseable {
     private final Dialect dialect;
     private final HikariDataSource source;
     private final Pool threads;
+    private final Map<Connection, Statements> prepared = new ConcurrentHashMap<>();
     private final Queue<Request<?>> sharing = new ConcurrentLinkedQueue<>();
 
     Connections(String name, Dialect dialect, HikariConfig config) {
@@ -89,20 +92,38 @@ final class Connections implements AutoCloseable {
     private List<Runnable> transact(List<Request<?>> group) {
         try (Connection connection = source.getConnection()) {
             connection.setAutoCommit(false);
+            Statements statements = statementsOf(connection.unwrap(Connection.class));
             try {
-                var transaction = new Transaction(connection, dialect);
+                var transaction = new Transaction(statements, dialect);
                 List<Runnable> answers =
                         group.stream().map(request -> request.run(transaction)).toList();
+                statements.endTransaction();
                 connection.commit();
                 return answers;
             } catch (SQLException | StoreException e) {
                 // SQLite may have rolled back behind its driver's back, so the connection cannot be trusted again.
+                statements.connection().close();
                 source.evictConnection(connection);
+                throw e;
+            } catch (RuntimeException | Error e) {
+                connection.rollback(); // the pool has seen none of the statements, and would commit
+                statements.endTransaction();
                 throw e;
             }
         } catch (SQLException e) {
             throw new StoreException(dialect, e);
         }
+    }
+
+    private Statements statementsOf(Connection connection) throws SQLException {
+        if (!prepared.containsKey(connection)) {
+            for (Connection other : prepared.keySet()) {
+                if (other.isClosed()) {
+                    prepared.remove(other);
+                }
+            }
+        }
+        return prepared.computeIfAbsent(connection, Statements::new);
     }
 
     @Override

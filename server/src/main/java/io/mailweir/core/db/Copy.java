@@ -38,13 +38,13 @@ public final class Copy {
      */
     public static <T> T all(Dialect from, Dialect to, BiFunction<Transaction, Transaction, T> finish) {
         try (Connection source = from.connect(false)) {
-            var reading = new Transaction(source, from);
+            var reading = new Transaction(new Statements(source), from);
             String version = Migrations.versionOf(reading);
             try (Closeable _ = to.occupy()) {
                 requireUnused(to);
                 Migrations.apply(to, version);
                 try (Connection target = to.connect(true)) {
-                    var writing = new Transaction(target, to);
+                    var writing = new Transaction(new Statements(target), to);
                     if (!Migrations.versionOf(writing).equals(version)) {
                         throw inUse(to);
                     }
@@ -75,7 +75,7 @@ public final class Copy {
     /** A copy that has failed leaves empty tables, and may be tried again. */
     private static void requireUnused(Dialect store) throws SQLException {
         try (Connection connection = store.connect(false)) {
-            var tx = new Transaction(connection, store);
+            var tx = new Transaction(new Statements(connection), store);
             if (store.tables(tx).contains("engine")
                     && tx.exists(
                             "SELECT 1 FROM engine WHERE revision > 0 OR in_use > 0 UNION ALL SELECT 1 FROM inbox LIMIT 1")) {

@@ -80,11 +80,13 @@ public final class Database implements AutoCloseable {
         return writers.shared(work);
     }
 
-    /** Ends the transactions in which another node has stopped, so that their locks hold up nobody. */
-    public Loop lockBreaker() {
-        return new Loop("locks", new Signal(), Duration.ofSeconds(1), () -> {
-            if (dialect.isShared()) {
-                read(dialect::endStalledWriters);
+    /** Does in the background what would else hold up a writer. */
+    public Loop tender() {
+        return new Loop("store-tender", new Signal(), Loop.POLL, () -> {
+            try {
+                dialect.tend(readers);
+            } catch (SQLException e) {
+                throw new StoreException(dialect, e);
             }
             return false;
         });

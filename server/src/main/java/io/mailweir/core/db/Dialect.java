@@ -73,10 +73,7 @@ public abstract sealed class Dialect permits Sqlite, Postgresql {
 
     abstract void continueIds(Transaction tx, Map<String, Long> lastIds);
 
-    /** Returns how many there were. */
-    long endStalledWriters(Transaction tx) {
-        return 0;
-    }
+    abstract void tend(Connections readers) throws SQLException;
 
     abstract HikariConfig readers();
 

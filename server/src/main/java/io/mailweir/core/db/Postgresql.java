@@ -116,14 +116,14 @@ final class Postgresql extends Dialect {
                         lastIds.getOrDefault(table, 0L)));
     }
 
-    /** The server's own timeout misses a client that stops in the middle of a batch. */
+    /** Ends the transactions in which a node has stopped. The server's own timeout misses one in the middle of a batch. */
     @Override
-    long endStalledWriters(Transaction tx) {
-        return tx.number("""
+    void tend(Connections readers) {
+        readers.here(tx -> tx.number("""
         SELECT count(pg_terminate_backend(pid)) AS n FROM pg_stat_activity
         WHERE application_name = 'mailweir' AND datname = current_database() AND usename = current_user
           AND backend_xid IS NOT NULL AND wait_event_type = 'Client' AND state_change < now() - INTERVAL '6 seconds'
-        """);
+        """));
     }
 
     @Override

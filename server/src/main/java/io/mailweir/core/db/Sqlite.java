@@ -31,6 +31,7 @@ final class Sqlite extends Dialect {
 
     private final Path folder;
     private final Path file;
+    private long checkpointed;
 
     Sqlite(Path file) {
         this.folder = requireNonNull(file.toAbsolutePath().getParent());
@@ -117,7 +118,20 @@ final class Sqlite extends Dialect {
         return rewrites;
     }
 
-    private boolean emptyLog() throws SQLException {
+    /** Copies the log into the file beside the writer, whose own checkpoint then finds little to do while senders wait. */
+    @Override
+    synchronized void tend(Connections readers) throws SQLException {
+        long written = new File(file + "-wal").lastModified();
+        if (written != checkpointed) {
+            try (Connection connection = DriverManager.getConnection(url() + "?fullfsync=true");
+                    var statement = connection.createStatement()) {
+                statement.execute("PRAGMA wal_checkpoint(PASSIVE)");
+            }
+            checkpointed = written;
+        }
+    }
+
+    private synchronized boolean emptyLog() throws SQLException {
         try (Connection connection = DriverManager.getConnection(url() + "?busy_timeout=50");
                 var statement = connection.createStatement()) {
             statement.execute("PRAGMA wal_checkpoint(PASSIVE)");
@@ -165,6 +179,7 @@ final class Sqlite extends Dialect {
         try (Connection connection = DriverManager.getConnection(url());
                 var statement = connection.createStatement()) {
             if (Files.size(file) == 0) {
+
                 statement.execute("PRAGMA auto_vacuum = INCREMENTAL");
             }
             statement.execute("PRAGMA journal_mode = WAL");
@@ -226,7 +241,7 @@ final class Sqlite extends Dialect {
         config.addDataSourceProperty("secure_delete", "true");
         config.addDataSourceProperty("cache_size", "-32000");
         config.addDataSourceProperty("journal_size_limit", String.valueOf(64 << 20));
-        config.setConnectionInitSql("PRAGMA wal_autocheckpoint = 4000");
+        config.setConnectionInitSql("PRAGMA wal_autocheckpoint = 8000");
         return config;
     }
 

@@ -1,7 +1,6 @@
 package io.mailweir.core.db;
 
 import io.mailweir.api.Term;
-import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -9,7 +8,6 @@ import java.time.Instant;
 import java.time.temporal.ChronoField;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,16 +16,15 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** An open transaction. Each statement is prepared once in it, however many callers share it. */
+/** An open transaction.  */
 public final class Transaction {
     private static final int MAX_KEYS_A_STATEMENT = 500;
 
-    private final Connection connection;
+    private final Statements statements;
     private final Dialect dialect;
-    private final Map<String, PreparedStatement> statements = new HashMap<>();
 
-    Transaction(Connection connection, Dialect dialect) {
-        this.connection = connection;
+    Transaction(Statements statements, Dialect dialect) {
+        this.statements = statements;
         this.dialect = dialect;
     }
 
@@ -46,7 +43,7 @@ public final class Transaction {
 
     /** Runs a statement to its end, whatever rows it gives. */
     void execute(String sql) {
-        try (var statement = connection.createStatement()) {
+        try (var statement = statements.connection().createStatement()) {
             statement.executeUpdate(sql);
         } catch (SQLException e) {
             throw new StoreException(dialect, e);
@@ -124,11 +121,7 @@ public final class Transaction {
     }
 
     private PreparedStatement bind(String sql, @Nullable Object[] arguments) throws SQLException {
-        PreparedStatement statement = statements.get(sql);
-        if (statement == null) {
-            statement = connection.prepareStatement(sql);
-            statements.put(sql, statement);
-        }
+        PreparedStatement statement = statements.of(sql);
         for (int i = 0; i < arguments.length; i++) {
             statement.setObject(i + 1, stored(arguments[i]));
         }

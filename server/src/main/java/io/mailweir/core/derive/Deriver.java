@@ -30,6 +30,9 @@ public final class Deriver implements AutoCloseable {
     /** The pause after a small round. Work gathers meanwhile, and shares the next commit. */
     private static final Duration GATHER = Duration.ofMillis(10);
 
+    /** More arrivals than this during a round mean that senders are waiting for the store. */
+    private static final int FLOOD = 16;
+
     private static final Duration LONGEST_REST = Duration.ofMillis(500);
     private static final List<Lane> PRESSING = List.of(Lane.COMMANDS, Lane.RED, Lane.WALKS);
 
@@ -129,10 +132,11 @@ public final class Deriver implements AutoCloseable {
             LOG.error("a round failed, so its work is now done piece by piece", e);
             quarantine.search();
         }
-        if (!batch.isFull()) {
-            Thread.sleep(GATHER);
-        } else if (inbox.added().count() > arrivals) {
+        long arrived = inbox.added().count() - arrivals;
+        if (arrived > (batch.isFull() ? 0 : FLOOD)) {
             giveWay(Duration.ofNanos(System.nanoTime() - start));
+        } else if (!batch.isFull()) {
+            Thread.sleep(GATHER);
         }
     }
 

@@ -1,4 +1,4 @@
-"""Makes 90 days of mail, of which a tenth are bounces, or times the console's pages."""
+"""Makes 90 days of 4 kB mails, of which a tenth are bounces, or times the console's pages."""
 import asyncio
 import http.client
 import itertools
@@ -11,6 +11,7 @@ port, mails = map(int, sys.argv[2:])
 START = time.time() - 90 * 86400
 # A word's frequency falls with its rank, as in real text.
 TEXT = random.Random(1).choices([f"w{i}" for i in range(1, 50_001)], [1 / i for i in range(1, 50_001)], k=2_000_000)
+TRACE = f"Received: from a.example by b.example with ESMTPS id {'0' * 300}\n" * 10
 CAUSES = ["550 5.1.1 no such user", "552 5.2.2 mailbox full", "554 5.7.1 your IP is on a block list"]
 
 
@@ -32,7 +33,7 @@ def mail(i):
 async def send(numbers):
     reader, writer = await asyncio.open_connection("127.0.0.1", port)
     for i in numbers:
-        body = mail(i).encode()
+        body = (TRACE + mail(i)).encode()
         writer.write(f"POST /v1/messages?to=help@app.example&received_at={day(i, '%Y-%m-%dT%H:%M:%SZ')} HTTP/1.1\r\n"
                      f"Host: bench\r\nAuthorization: Bearer bench\r\nContent-Length: {len(body)}\r\n\r\n".encode() + body)
         head = await reader.readuntil(b"\r\n\r\n")

@@ -1,0 +1,51 @@
+# shellcheck shell=bash disable=SC2154 # sourced by the benchmarks
+# Measures intake beside Dovecot.
+
+# Starts Mailweir with every feature that costs something for each mail. The arguments are more settings, and what its subscriber hears.
+start_with_every_feature() {
+  if [ -z "${sink_port-}" ]; then
+    sink_port=$(free_port)
+    python3 "$root/scripts/benchmarks/intake.py" sink "$sink_port" &
+    servers+=($!)
+  fi
+  start_mailweir 256m "${1-}
+imap.listen = '127.0.0.1:0'
+socketmap.listen = '127.0.0.1:0'
+return_path.address = 'bounces@example.test'
+bounces = { trust = 'any', breaker_limit = 1000000 }
+priority.rule = [{ sender = '*@shop.example', level = 'green' }]
+subscriber = [{ name = 'app', url = 'http://127.0.0.1:$sink_port/', secret = 'whsec_$(printf '%032d' 0)', events = ['${2-address.*}'] }]"
+}
+
+# Each sender takes a port and a number of mails last. No two mails are the same.
+plain() { smtp-source -L -d -s "$1" -l "$2" -m "$4" -f app@example.test -t bounces@example.test "127.0.0.1:$3"; }
+mix() { python3 "$root/scripts/benchmarks/intake.py" send "$@"; }
+
+await_nothing_left() { until [[ $(status) =~ \"idle\":true,\"search_backlog\":0,.*\"behind\":0,\"pending\":0, ]]; do sleep 0.3; done; }
+
+# compare NAME MAILS SENDER...: prints the medians of three runs after a warm-up. Dovecot gets a quarter of the mail.
+compare() {
+  local name=$1 mails=$2 run start dovecot=() accepted=() processed=() finished=()
+  shift 2
+  for run in 0 1 2 3; do
+    start=$EPOCHREALTIME
+    "$@" "$dovecot_port" $((mails / 4))
+    dovecot[run]=$(rate_since "$start" $((mails / 4)))
+    sync
+    start=$EPOCHREALTIME
+    "$@" "$mailweir_port" "$mails"
+    accepted[run]=$(rate_since "$start" "$mails")
+    await_idle
+    processed[run]=$(rate_since "$start" "$mails")
+    await_nothing_left
+    finished[run]=$(rate_since "$start" "$mails")
+    sent=$((${sent-0} + mails))
+  done
+  [[ $(status) == *"\"messages\":$sent,"* ]] || die "Mailweir does not hold all $sent mails: $(status)"
+  theirs=$(median "${dovecot[@]:1}") ours=$(median "${accepted[@]:1}") whole=$(median "${processed[@]:1}")
+  printf '%-22s Dovecot %5d/s; accepted %5d/s (%s times), processed %5d/s (%s times), indexed and told %5d/s\n' "$name" \
+    "$theirs" "$ours" "$(ratio "$ours" "$theirs")" "$whole" "$(ratio "$whole" "$theirs")" "$(median "${finished[@]:1}")"
+}
+
+peak_memory() { awk '/VmHWM/ { printf "peak resident memory: %.0f MB\n", $2 / 1024 }' "/proc/${servers[-1]}/status"; }
+disk_for_each() { echo "$(($(du -sk "$scratch/data" | cut -f1) * 1024 / sent)) bytes on disk for each mail"; }
