@@ -20,10 +20,9 @@ echo "processed and indexed at $(rate_since "$start" "$stored")/s; $(peak_memory
 
 for _ in 1 2 3; do
   stop_mailweir
-  start=$EPOCHREALTIME
   start_with_every_feature
   curl -fsS "http://127.0.0.1:$http_port/readyz" >/dev/null
-  awk -v start="$start" -v now="$EPOCHREALTIME" 'BEGIN { printf "ready in %.1f s\n", now - start }'
+  awk -v start="$launched" -v now="$EPOCHREALTIME" 'BEGIN { printf "ready in %.1f s\n", now - start }'
 done
 python3 "$root/scripts/benchmarks/large.py" measure "$http_port" "$stored"
 compare 'the large store' 20000 plain 20 4096

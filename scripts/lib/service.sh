@@ -22,6 +22,8 @@ http.listen = "127.0.0.1:$http_port"
 http.admin_token = "bench"
 ${2-}
 CONF
+  # shellcheck disable=SC2034 # for the caller
+  launched=$EPOCHREALTIME
   MAILWEIR_JAVA_OPTS="-Xmx$1 ${MAILWEIR_JAVA_OPTS-}" "$root/mailweir" serve --config "$scratch/mailweir.toml" 2>"$scratch/mailweir.log" &
   servers+=($!)
   await_port "$mailweir_port"

@@ -208,6 +208,7 @@ CREATE TABLE message_facts (
     bundle     TEXT NOT NULL
 );
 CREATE INDEX message_facts_by_kind ON message_facts (kind, message_id);
+CREATE INDEX message_facts_by_kind_and_audience ON message_facts (kind, audience, message_id);
 CREATE INDEX message_facts_by_audience ON message_facts (audience, message_id);
 CREATE INDEX message_facts_by_sender ON message_facts (sender, message_id);
 CREATE INDEX message_facts_by_link ON message_facts (link, message_id);

@@ -3,71 +3,87 @@ package io.mailweir.app;
 import io.mailweir.access.http.AddressRoutes;
 import io.mailweir.access.http.ConversationRoutes;
 import io.mailweir.access.http.DisabledRoutes;
+import io.mailweir.access.http.EventRoutes;
 import io.mailweir.access.http.IngestRoutes;
+import io.mailweir.access.http.JobRoutes;
 import io.mailweir.access.http.MessageRoutes;
 import io.mailweir.access.http.PrivacyRoutes;
 import io.mailweir.access.http.ProbeRoutes;
+import io.mailweir.access.http.QueueRoutes;
+import io.mailweir.access.http.RederivationRoutes;
 import io.mailweir.access.http.ReturnPathRoutes;
 import io.mailweir.access.http.Route;
 import io.mailweir.access.http.SenderRoutes;
+import io.mailweir.access.http.SourceRoutes;
 import io.mailweir.access.http.StatisticsRoutes;
+import io.mailweir.access.http.StatusRoutes;
+import io.mailweir.access.http.TokenRoutes;
+import io.mailweir.access.token.Sessions;
 import io.mailweir.app.config.Config;
 import io.mailweir.core.db.Database;
 import io.mailweir.core.derive.Commands;
-import io.mailweir.core.mailstore.Bodies;
+import io.mailweir.intake.amqp.QueueConsumer;
+import io.mailweir.intake.source.MailSource;
+import io.mailweir.notify.Subscription;
 import io.mailweir.process.bounce.AddressBook;
-import io.mailweir.process.bounce.DisabledList;
 import io.mailweir.process.bounce.ProbeLinks;
-import io.mailweir.process.pipeline.Acceptance;
-import io.mailweir.process.pipeline.Correspondences;
+import io.mailweir.process.pipeline.Callbacks;
+import io.mailweir.process.pipeline.MailQueue;
 import io.mailweir.process.pipeline.MessageReader;
 import io.mailweir.process.privacy.Erasure;
 import io.mailweir.process.privacy.Export;
+import io.mailweir.process.rederive.Rederivations;
+import io.mailweir.process.rederive.Segments;
 import io.mailweir.process.search.Indexer;
 import java.time.Clock;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
-/** What the HTTP API reads and changes, and its routes over that. */
+/** The routes of the HTTP API, each over the parts that it reads and changes. */
 record Routes(
-        Config config,
-        Clock clock,
-        Database database,
-        Bodies bodies,
-        Commands commands,
-        Acceptance acceptance,
-        MessageReader messages,
-        Correspondences mails,
-        DisabledList disabled) {
-    List<Route> forMail(Indexer indexer) {
-        return flat(
-                new IngestRoutes(acceptance, messages).routes(),
-                new MessageRoutes(messages, commands, indexer).routes(),
-                new ConversationRoutes(database).routes(),
-                new SenderRoutes(database, commands).routes(),
-                new StatisticsRoutes(database, clock).routes());
-    }
-
-    List<Route> forAddresses() {
-        var addresses = new AddressBook(database, bodies, config.bounces(), clock);
-        return flat(
-                new AddressRoutes(database, addresses, disabled, commands).routes(),
-                new DisabledRoutes(disabled).routes(),
-                new ReturnPathRoutes(config.returnPath(), database, clock).routes(),
-                new ProbeRoutes(new ProbeLinks(database, commands, clock), database, config.relay()).routes(),
-                new PrivacyRoutes(
-                                new Export(database, addresses, messages, mails),
-                                new Erasure(database, commands, bodies, mails),
-                                config.mailboxes())
-                        .routes());
-    }
-
-    @SafeVarargs
-    static List<Route> flat(List<Route>... groups) {
-        List<Route> all = new ArrayList<>();
-        for (List<Route> group : groups) {
-            all.addAll(group);
-        }
-        return all;
+        Pipeline pipeline, List<Subscription> subscriptions, List<MailSource> sources, List<QueueConsumer> consumers) {
+    List<Route> all(Callbacks callbacks, Segments segments, Indexer indexer, Sessions sessions) {
+        Config config = pipeline.config();
+        Clock clock = pipeline.clock();
+        Database database = pipeline.database();
+        Commands commands = pipeline.commands();
+        MessageReader messages = pipeline.messages();
+        var addresses = new AddressBook(database, pipeline.bodies(), config.bounces(), clock);
+        var queue = new MailQueue(database, pipeline.bodies(), callbacks, config.maxMessageBytes());
+        var export = new Export(database, addresses, messages, pipeline.mails());
+        var erasure = new Erasure(database, commands, pipeline.bodies(), pipeline.mails());
+        return Stream.of(
+                        new IngestRoutes(pipeline.acceptance(), messages).routes(),
+                        new MessageRoutes(messages, commands, indexer).routes(),
+                        new ConversationRoutes(database).routes(),
+                        new SenderRoutes(database, commands).routes(),
+                        new StatisticsRoutes(database, clock).routes(),
+                        new AddressRoutes(database, addresses, pipeline.disabled(), commands).routes(),
+                        new DisabledRoutes(pipeline.disabled()).routes(),
+                        new ReturnPathRoutes(config.returnPath(), database, clock).routes(),
+                        new ProbeRoutes(new ProbeLinks(database, commands, clock), database, config.relay()).routes(),
+                        new PrivacyRoutes(export, erasure, config.mailboxes()).routes(),
+                        new StatusRoutes(
+                                        database,
+                                        pipeline.extensions().rules(),
+                                        subscriptions,
+                                        sources,
+                                        consumers,
+                                        pipeline.acceptance(),
+                                        config.bounces(),
+                                        clock)
+                                .routes(),
+                        new SourceRoutes(database, sources).routes(),
+                        new QueueRoutes(database, queue, pipeline.priorities(), messages, subscriptions).routes(),
+                        new RederivationRoutes(
+                                        database,
+                                        config.mailboxes(),
+                                        new Rederivations(database, clock, segments::wake))
+                                .routes(),
+                        new EventRoutes(pipeline.events()).routes(),
+                        new JobRoutes(database, clock).routes(),
+                        new TokenRoutes(sessions, config.mailboxes()).routes())
+                .flatMap(List::stream)
+                .toList();
     }
 }

@@ -31,6 +31,8 @@ public final class MailweirProcess implements AutoCloseable {
                         "-Xmx256m",
                         "-XX:+ExitOnOutOfMemoryError",
                         "-XX:TieredStopAtLevel=1",
+                        "-XX:-BytecodeVerificationRemote",
+                        "-XX:-PrintWarnings",
                         "--enable-native-access=ALL-UNNAMED",
                         "-cp",
                         System.getProperty("java.class.path"),

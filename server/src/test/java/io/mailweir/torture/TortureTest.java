@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
@@ -62,6 +63,8 @@ class TortureTest extends StoreTest {
 
     @Test
     void nothingIsLostAndEachFaultHeals() throws Exception {
+        Assumptions.assumeTrue(
+                store.name().startsWith(System.getProperty("torture.store", "").toUpperCase(Locale.ROOT)));
         List<Fault> plan = new ArrayList<>(Collections.nCopies(KILLS, Fault.KILL));
         plan.addAll(EnumSet.complementOf(EnumSet.of(Fault.KILL)));
         plan.removeIf(fault -> store == Store.SQLITE

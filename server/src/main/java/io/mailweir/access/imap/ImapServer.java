@@ -10,6 +10,7 @@ import io.mailweir.core.net.Peer;
 import io.mailweir.core.net.ServerCertificate;
 import java.io.IOException;
 import java.time.Clock;
+import java.util.function.Supplier;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
@@ -17,17 +18,14 @@ import org.jspecify.annotations.Nullable;
 public final class ImapServer implements Listener.Protocol {
     private final ImapSettings settings;
     private final Backend backend;
-    private final @Nullable SSLContext tls;
+    private final @Nullable Supplier<SSLContext> tls;
 
     public ImapServer(ImapSettings settings, Backend backend, Clock clock) {
         this.settings = settings;
         this.backend = backend;
         this.tls = settings.listen() instanceof Endpoint.Unix
                 ? null
-                : settings.tls() != null
-                        ? ServerCertificate.read(
-                                settings.tls().certificate(), settings.tls().key())
-                        : ServerCertificate.selfSigned(settings.hostname(), clock.instant());
+                : ServerCertificate.of(settings.tls(), settings.hostname(), clock.instant());
     }
 
     public Listener listenOn(Binding binding) {
@@ -37,7 +35,7 @@ public final class ImapServer implements Listener.Protocol {
     @Override
     public void serve(Peer peer) throws IOException {
         if (settings.secure()) {
-            peer.startTls(requireNonNull(tls));
+            peer.startTls(requireNonNull(tls).get());
         }
         new Session(backend, tls, peer).run();
     }

@@ -1,7 +1,7 @@
 package io.mailweir.access.imap;
 
 import io.mailweir.core.net.Endpoint;
-import io.mailweir.intake.smtp.SmtpSettings;
+import io.mailweir.core.net.TlsFiles;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +17,7 @@ public record ImapSettings(
         String hostname,
         int maxConnections,
         Duration idleTimeout,
-        SmtpSettings.@Nullable TlsFiles tls) {
+        @Nullable TlsFiles tls) {
     public String section() {
         return secure ? "imaps" : "imap";
     }

@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.time.Duration;
 import java.util.Base64;
+import java.util.function.Supplier;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -33,7 +34,7 @@ final class Session {
     private static final String DONE = "Done";
 
     private final Backend backend;
-    private final @Nullable SSLContext tls;
+    private final @Nullable Supplier<SSLContext> tls;
     private final Peer peer;
     private final Output out;
     private Input in;
@@ -43,7 +44,7 @@ final class Session {
     private int failedSignIns;
     private boolean open = true;
 
-    Session(Backend backend, @Nullable SSLContext tls, Peer peer) {
+    Session(Backend backend, @Nullable Supplier<SSLContext> tls, Peer peer) {
         this.backend = backend;
         this.tls = tls;
         this.peer = peer;
@@ -107,7 +108,7 @@ final class Session {
                         ? MAX_BYTES_BEFORE_SIGN_IN
                         : 2 * backend.acceptance().maxMessageBytes());
         if (request == Request.Plain.STARTTLS && result.startsWith("OK")) {
-            peer.startTls(requireNonNull(tls));
+            peer.startTls(requireNonNull(tls).get());
             in = newInput(); // what was sent before the handshake must not pass as protected
         } else if (mistakes == MAX_MISTAKES || failedSignIns == MAX_FAILED_SIGN_INS) {
             leave("Too many errors");

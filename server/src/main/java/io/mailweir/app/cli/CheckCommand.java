@@ -9,7 +9,7 @@ import io.mailweir.core.Failure;
 import io.mailweir.core.net.Binding;
 import io.mailweir.core.net.Endpoint;
 import io.mailweir.core.net.ServerCertificate;
-import io.mailweir.intake.smtp.SmtpSettings;
+import io.mailweir.core.net.TlsFiles;
 import io.mailweir.intake.source.SourceSettings;
 import io.mailweir.notify.Sender;
 import io.mailweir.notify.SubscriberSettings;
@@ -62,12 +62,12 @@ final class CheckCommand extends ConfiguredCommand {
         for (Binding binding : held) {
             binding.close();
         }
-        Map<String, SmtpSettings.@Nullable TlsFiles> certificates = new LinkedHashMap<>();
+        Map<String, @Nullable TlsFiles> certificates = new LinkedHashMap<>();
         config.receivers()
                 .forEach(receiver -> certificates.put(receiver.protocol().id(), receiver.tls()));
         config.imap().forEach(imap -> certificates.put("imap", imap.tls()));
         for (String section : certificates.keySet()) {
-            SmtpSettings.TlsFiles tls = certificates.get(section);
+            TlsFiles tls = certificates.get(section);
             if (tls != null) {
                 check(section + " certificate", () -> {
                     ServerCertificate.read(tls.certificate(), tls.key());

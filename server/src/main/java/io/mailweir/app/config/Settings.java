@@ -6,6 +6,7 @@ import io.mailweir.core.amqp.Broker;
 import io.mailweir.core.db.Dialect;
 import io.mailweir.core.net.Endpoint;
 import io.mailweir.core.net.Listener;
+import io.mailweir.core.net.TlsFiles;
 import io.mailweir.core.net.Url;
 import io.mailweir.intake.smtp.SmtpSettings;
 import io.mailweir.process.pipeline.Backlog;
@@ -142,7 +143,7 @@ final class Settings {
                 section.get("max_recipients", Values.number(1, 10_000)).orElse(1_000);
         Duration idleTimeout =
                 section.get("idle_timeout", Values::positiveDuration).orElse(Duration.ofMinutes(5));
-        SmtpSettings.TlsFiles tls = tlsFiles(section);
+        TlsFiles tls = tlsFiles(section);
         return listen(section, defaultListen)
                 .map(endpoint -> new SmtpSettings(
                         protocol, endpoint, hostname, maxConnections, maxRecipients, idleTimeout, tls));
@@ -163,7 +164,7 @@ final class Settings {
         int maxConnections = maxConnections(section);
         Duration idleTimeout =
                 section.get("idle_timeout", Values::positiveDuration).orElse(Duration.ofMinutes(30));
-        SmtpSettings.TlsFiles tls = tlsFiles(section);
+        TlsFiles tls = tlsFiles(section);
         return Stream.of(false, true)
                 .flatMap(isSecure -> listen(isSecure ? secure : section, "off").stream()
                         .map(endpoint ->
@@ -171,15 +172,13 @@ final class Settings {
                 .toList();
     }
 
-    private static SmtpSettings.@Nullable TlsFiles tlsFiles(Section section) {
+    private static @Nullable TlsFiles tlsFiles(Section section) {
         Optional<Path> certificate = section.path("tls_certificate");
         Optional<Path> key = section.path("tls_key");
         if (key.isPresent() && certificate.isEmpty()) {
             throw section.wrong("tls_key", "it needs tls_certificate beside it");
         }
-        return certificate
-                .map(chain -> new SmtpSettings.TlsFiles(chain, key.orElse(chain)))
-                .orElse(null);
+        return certificate.map(chain -> new TlsFiles(chain, key.orElse(chain))).orElse(null);
     }
 
     private static Optional<Endpoint> listen(Section section, String otherwise) {

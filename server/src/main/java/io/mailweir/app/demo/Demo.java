@@ -24,6 +24,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import org.apache.commons.io.FileUtils;
 import tools.jackson.databind.JsonNode;
 
@@ -82,12 +83,12 @@ public final class Demo implements AutoCloseable {
     /** Sends the samples, and waits until they are processed and the application has heard. */
     public void play() throws IOException, InterruptedException {
         send(SampleMail.all());
-        awaitProcessing();
+        awaitProcessing(() -> !webhooks().isEmpty());
     }
 
-    private void awaitProcessing() throws IOException, InterruptedException {
+    private void awaitProcessing(BooleanSupplier alsoDone) throws IOException, InterruptedException {
         long deadline = System.nanoTime() + PATIENCE.toNanos();
-        while (webhooks().isEmpty() || !api.get("/v1/status").path("idle").asBoolean()) {
+        while (!alsoDone.getAsBoolean() || !api.get("/v1/status").path("idle").asBoolean()) {
             if (System.nanoTime() > deadline) {
                 throw new Failure("the sample mail was not processed within " + PATIENCE.toSeconds()
                         + " s; the log above may say why");
@@ -102,7 +103,7 @@ public final class Demo implements AutoCloseable {
         for (SampleHistory.Past past : SampleHistory.until(now)) {
             Duration ago = Duration.between(past.at(), now);
             if (behind.minus(ago).abs().toHours() > 12) {
-                awaitProcessing();
+                awaitProcessing(() -> true);
             }
             behind = ago;
             api.upload(
@@ -110,7 +111,7 @@ public final class Demo implements AutoCloseable {
                             .formatted(past.mail().sender(), past.mail().recipient()),
                     HttpRequest.BodyPublishers.ofString(past.mail().text()));
         }
-        awaitProcessing();
+        awaitProcessing(() -> true);
         behind = Duration.ZERO;
     }
 

@@ -6,7 +6,6 @@ import com.zaxxer.hikari.HikariConfig;
 import io.mailweir.core.Failure;
 import io.mailweir.core.Secrets;
 import java.io.Closeable;
-import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
@@ -15,7 +14,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.sql.Connection;
 import java.sql.DriverManager;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -31,11 +29,12 @@ final class Sqlite extends Dialect {
 
     private final Path folder;
     private final Path file;
-    private long checkpointed;
+    private final SqliteLog log;
 
     Sqlite(Path file) {
         this.folder = requireNonNull(file.toAbsolutePath().getParent());
         this.file = file;
+        this.log = new SqliteLog(file, url());
     }
 
     @Override
@@ -77,7 +76,7 @@ final class Sqlite extends Dialect {
     @Override
     public void requireRoom(Transaction tx) {
         long unused = tx.number("SELECT freelist_count * page_size AS n FROM pragma_freelist_count, pragma_page_size");
-        long toCopy = Math.max(0, new File(file + "-wal").length() - unused);
+        long toCopy = Math.max(0, log.size() - unused);
         if (folder.toFile().getUsableSpace() < toCopy + RESERVE_BYTES) {
             throw new StoreException(StoreException.Cause.FULL, "its disk has no room for large mail");
         }
@@ -91,7 +90,7 @@ final class Sqlite extends Dialect {
             return tx.number("SELECT freelist_count AS n FROM pragma_freelist_count") > 0;
         });
         if (!more) {
-            emptyLog();
+            log.empty();
         }
         return more;
     }
@@ -109,7 +108,7 @@ final class Sqlite extends Dialect {
             }
         }
         long deadline = System.nanoTime() + Database.LOCK_WAIT.toNanos();
-        while (!emptyLog()) {
+        while (!log.empty()) {
             if (System.nanoTime() > deadline) {
                 throw new StoreException(
                         StoreException.Cause.UNAVAILABLE, "a long reader keeps deleted rows in its log");
@@ -118,27 +117,9 @@ final class Sqlite extends Dialect {
         return rewrites;
     }
 
-    /** Copies the log into the file beside the writer, whose own checkpoint then finds little to do while senders wait. */
     @Override
-    synchronized void tend(Connections readers) throws SQLException {
-        long written = new File(file + "-wal").lastModified();
-        if (written != checkpointed) {
-            try (Connection connection = DriverManager.getConnection(url() + "?fullfsync=true");
-                    var statement = connection.createStatement()) {
-                statement.execute("PRAGMA wal_checkpoint(PASSIVE)");
-            }
-            checkpointed = written;
-        }
-    }
-
-    private synchronized boolean emptyLog() throws SQLException {
-        try (Connection connection = DriverManager.getConnection(url() + "?busy_timeout=50");
-                var statement = connection.createStatement()) {
-            statement.execute("PRAGMA wal_checkpoint(PASSIVE)");
-            try (ResultSet result = statement.executeQuery("PRAGMA wal_checkpoint(TRUNCATE)")) {
-                return result.next() && result.getInt("busy") == 0;
-            }
-        }
+    void tend(Connections readers) throws SQLException {
+        log.copyWhatIsNew();
     }
 
     @Override

@@ -1,8 +1,6 @@
 package io.mailweir.core.mailstore;
 
-import io.mailweir.core.db.Row;
 import io.mailweir.core.db.Transaction;
-import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -11,10 +9,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The tables of messages and their deliveries. */
+/** The table of messages, and the folders that they were imported from. */
 public final class Messages {
     /**
      * Where a mail went in one mailbox.
@@ -74,7 +71,7 @@ public final class Messages {
                     () -> tx.number("SELECT id AS n FROM messages WHERE hash = ? AND mailbox = ?", hash, mailbox));
             int added = 0;
             for (String recipient : destination.recipients()) {
-                added += add(
+                added += Deliveries.add(
                         tx,
                         new Delivery(id, recipient, envelope.sender(), receipt.at(), receipt.past(), envelope.trace()));
             }
@@ -85,26 +82,6 @@ public final class Messages {
             Bodies.abandonIfUnused(tx, bodyId, hash);
         }
         return filed;
-    }
-
-    private static int add(Transaction tx, Delivery delivery) {
-        Trace trace = delivery.trace();
-        return tx.update(
-                """
-                INSERT INTO deliveries (message_id, recipient, sender, received_at, past, protocol, peer, greeting, tls)
-                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
-                ON CONFLICT (message_id, recipient) DO UPDATE SET past = FALSE, received_at = excluded.received_at
-                WHERE deliveries.past AND NOT excluded.past
-                """,
-                delivery.messageId(),
-                delivery.recipient(),
-                delivery.sender(),
-                delivery.receivedAt(),
-                delivery.past(),
-                trace.protocol(),
-                trace.peer(),
-                trace.greeting(),
-                trace.tls());
     }
 
     public static Optional<StoredMessage> find(Transaction tx, long id) {
@@ -176,7 +153,7 @@ public final class Messages {
         byte[] hash = HexFormat.of().parseHex(message.hash());
         tx.list("DELETE FROM messages WHERE id = ? RETURNING body_id", row -> row.number("body_id"), message.id())
                 .forEach(body -> Bodies.abandonIfUnused(tx, body, hash));
-        tx.update("DELETE FROM deliveries WHERE message_id = ?", message.id());
+        Deliveries.remove(tx, message.id());
         tx.update("DELETE FROM message_folders WHERE message_id = ?", message.id());
         return tx.first("SELECT id FROM messages WHERE hash = ? LIMIT 1", row -> row.number("id"), hash);
     }
@@ -204,43 +181,6 @@ public final class Messages {
 
     public static long lastId(Transaction tx) {
         return tx.number("SELECT coalesce(max(id), 0) AS n FROM messages");
-    }
-
-    public static List<Delivery> deliveries(Transaction tx, long messageId) {
-        return deliveries(tx, List.of(messageId)).getOrDefault(messageId, List.of());
-    }
-
-    /** The deliveries of each message, earliest first. */
-    public static Map<Long, List<Delivery>> deliveries(Transaction tx, List<Long> messageIds) {
-        return tx
-                .listIn(
-                        "SELECT * FROM deliveries WHERE message_id IN (?) ORDER BY received_at, recipient",
-                        Messages::delivery,
-                        messageIds)
-                .stream()
-                .collect(Collectors.groupingBy(Delivery::messageId));
-    }
-
-    /** Each arrival of these bytes, in any mailbox: the live ones first, and those earliest first. */
-    public static List<Delivery> deliveriesOfSame(Transaction tx, StoredMessage message) {
-        return tx.list("""
-                SELECT d.* FROM messages m JOIN deliveries d ON d.message_id = m.id
-                WHERE m.hash = ? ORDER BY d.past, d.received_at, d.recipient
-                """, Messages::delivery, HexFormat.of().parseHex(message.hash()));
-    }
-
-    private static Delivery delivery(Row row) throws SQLException {
-        return new Delivery(
-                row.number("message_id"),
-                row.text("recipient"),
-                row.textOrNull("sender"),
-                row.time("received_at"),
-                row.flag("past"),
-                new Trace(
-                        row.text("protocol"),
-                        row.textOrNull("peer"),
-                        row.textOrNull("greeting"),
-                        row.textOrNull("tls")));
     }
 
     public static long countAll(Transaction tx) {

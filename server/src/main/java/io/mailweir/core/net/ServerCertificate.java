@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.mailweir.core.Failure;
 import io.mailweir.core.Secrets;
+import io.mailweir.core.threads.Pool;
 import java.io.IOException;
 import java.io.InputStream;
 import java.math.BigInteger;
@@ -21,6 +22,8 @@ import java.security.cert.CertificateFactory;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Date;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
@@ -32,6 +35,7 @@ import org.bouncycastle.openssl.PEMParser;
 import org.bouncycastle.openssl.jcajce.JcaPEMKeyConverter;
 import org.bouncycastle.operator.OperatorCreationException;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
+import org.jspecify.annotations.Nullable;
 
 /** What a listener shows in a TLS handshake. */
 public final class ServerCertificate {
@@ -56,9 +60,19 @@ public final class ServerCertificate {
         }
     }
 
+    /** From the files where there are any. Making a key takes half a second, so that is done beside the start. */
+    public static Supplier<SSLContext> of(@Nullable TlsFiles files, String hostname, Instant now) {
+        CompletableFuture<SSLContext> context = files != null
+                ? CompletableFuture.completedFuture(read(files.certificate(), files.key()))
+                : CompletableFuture.supplyAsync(
+                        () -> selfSigned(hostname, now),
+                        Thread.ofPlatform().name("certificate").daemon()::start);
+        return () -> Pool.result(context);
+    }
+
     /** Makes a certificate that nobody vouches for. Mail servers encrypt with those too (RFC 7435). */
     @SuppressWarnings("JavaUtilDate") // Bouncy Castle takes nothing else
-    public static SSLContext selfSigned(String hostname, Instant now) {
+    private static SSLContext selfSigned(String hostname, Instant now) {
         try {
             KeyPairGenerator generator = KeyPairGenerator.getInstance("RSA");
             generator.initialize(2048);

@@ -69,6 +69,12 @@ public record Search(
                 kinds.size() > 1 || (hadText && phrases.isEmpty()));
     }
 
+    /** The index has this among a mail's senders, so that a rare kind narrows a search for a common word. */
+    public static FullText.Phrase phrase(Kind kind) {
+        return new FullText.Phrase(
+                FullText.Field.SENDER, List.of("mailweirkind" + kind.id().replace("_", "")));
+    }
+
     public static FullText.Phrase phrase(FullText.@Nullable Field field, String text) {
         return new FullText.Phrase(field, Words.of(text, MAX_CHARS));
     }

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import javax.net.ssl.SSLContext;
 import org.apache.commons.lang3.StringUtils;
@@ -28,7 +29,7 @@ final class Session {
 
     private final SmtpSettings settings;
     private final Destination destination;
-    private final @Nullable SSLContext tls;
+    private final @Nullable Supplier<SSLContext> tls;
     private final Semaphore transfers;
     private final Peer peer;
     private final Wire wire;
@@ -39,7 +40,12 @@ final class Session {
     private int mistakes;
     private boolean open = true;
 
-    Session(SmtpSettings settings, Destination destination, @Nullable SSLContext tls, Semaphore transfers, Peer peer) {
+    Session(
+            SmtpSettings settings,
+            Destination destination,
+            @Nullable Supplier<SSLContext> tls,
+            Semaphore transfers,
+            Peer peer) {
         this.transfers = transfers;
         this.settings = settings;
         this.destination = destination;
@@ -126,7 +132,7 @@ final class Session {
         wire.reply("220 2.0.0 Go ahead");
         wire.flush();
         wire.discardInput();
-        peer.startTls(tls);
+        peer.startTls(tls.get());
         greeting = null;
         endTransaction();
     }

@@ -10,6 +10,7 @@ import io.mailweir.core.net.ServerCertificate;
 import java.io.IOException;
 import java.time.Clock;
 import java.util.concurrent.Semaphore;
+import java.util.function.Supplier;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
@@ -21,26 +22,14 @@ public final class SmtpServer implements Listener.Protocol {
     private final Semaphore transfers = new Semaphore(MAX_TRANSFERS);
     private final SmtpSettings settings;
     private final Destination destination;
-    private final @Nullable SSLContext tls;
+    private final @Nullable Supplier<SSLContext> tls;
 
     public SmtpServer(SmtpSettings settings, Destination destination, Clock clock) {
         this.settings = settings;
         this.destination = destination;
-        this.tls = tls(settings, clock);
-    }
-
-    /** What STARTTLS shows, or null where it is not offered. */
-    public static @Nullable SSLContext tls(SmtpSettings settings, Clock clock) {
-        if (settings.listen() instanceof Endpoint.Unix) {
-            return null;
-        }
-        if (settings.tls() != null) {
-            return ServerCertificate.read(
-                    settings.tls().certificate(), settings.tls().key());
-        }
-        return settings.protocol() == SmtpSettings.Protocol.SMTP
-                ? ServerCertificate.selfSigned(settings.hostname(), clock.instant())
-                : null;
+        boolean offersTls = settings.listen() instanceof Endpoint.Tcp
+                && (settings.tls() != null || settings.protocol() == SmtpSettings.Protocol.SMTP);
+        this.tls = offersTls ? ServerCertificate.of(settings.tls(), settings.hostname(), clock.instant()) : null;
     }
 
     public Listener listenOn(Binding binding) {

@@ -2,7 +2,7 @@ package io.mailweir.intake.smtp;
 
 import io.mailweir.api.Term;
 import io.mailweir.core.net.Endpoint;
-import java.nio.file.Path;
+import io.mailweir.core.net.TlsFiles;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +25,4 @@ public record SmtpSettings(
         LMTP,
         SMTP
     }
-
-    /** A certificate chain and its key, in PEM. */
-    public record TlsFiles(Path certificate, Path key) {}
 }

@@ -7,9 +7,9 @@ import io.mailweir.api.Mail;
 import io.mailweir.core.Failure;
 import io.mailweir.core.db.StoreException;
 import io.mailweir.core.db.Transaction;
+import io.mailweir.core.mailstore.Deliveries;
 import io.mailweir.core.mailstore.Delivery;
 import io.mailweir.core.mailstore.Envelope;
-import io.mailweir.core.mailstore.Messages;
 import io.mailweir.parser.MailFiles;
 import io.mailweir.process.pipeline.Arrival;
 import io.mailweir.process.pipeline.Filing;
@@ -158,7 +158,7 @@ final class Batch implements Folder.Receiver, AutoCloseable {
         if (item.state() == Item.State.DOUBTFUL) {
             Optional<Delivery> known = around.database()
                     .read(tx -> arrival.findSame(tx)
-                            .map(same -> Messages.deliveriesOfSame(tx, same).getFirst()));
+                            .map(same -> Deliveries.ofSame(tx, same).getFirst()));
             if (known.isEmpty() && !isNew(item, arrival.header())) {
                 return _ -> item.then(Item.State.PASSED, item.ref(), null);
             }

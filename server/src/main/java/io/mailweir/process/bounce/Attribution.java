@@ -7,8 +7,8 @@ import io.mailweir.api.Reason;
 import io.mailweir.api.Recipient;
 import io.mailweir.api.Verdict;
 import io.mailweir.core.derive.Round;
+import io.mailweir.core.mailstore.Deliveries;
 import io.mailweir.core.mailstore.Delivery;
-import io.mailweir.core.mailstore.Messages;
 import io.mailweir.process.Address;
 import io.mailweir.process.returnpath.Outgoing;
 import io.mailweir.process.returnpath.Tag;
@@ -44,7 +44,7 @@ final class Attribution {
         this.notice = notice;
         this.verdict = notice.verdict();
         this.rules = rules;
-        this.deliveries = Messages.deliveriesOfSame(round.snapshot(), notice.message());
+        this.deliveries = Deliveries.ofSame(round.snapshot(), notice.message());
     }
 
     /** One for each address. */

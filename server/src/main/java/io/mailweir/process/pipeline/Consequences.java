@@ -12,6 +12,7 @@ import io.mailweir.core.derive.Round;
 import io.mailweir.core.events.EventLog;
 import io.mailweir.core.events.NewEvent;
 import io.mailweir.core.mailstore.Bodies;
+import io.mailweir.core.mailstore.Deliveries;
 import io.mailweir.core.mailstore.Delivery;
 import io.mailweir.core.mailstore.Messages;
 import io.mailweir.core.mailstore.StoredMessage;
@@ -78,9 +79,10 @@ public final class Consequences {
                     round,
                     MESSAGE_CHANGED,
                     after,
-                    Messages.deliveries(round.snapshot(), before.message().id()));
+                    Deliveries.of(round.snapshot(), before.message().id()));
         }
         if (!facts.verdict().equals(requireNonNull(before.facts()).verdict())) {
+            FactTable.of(round).index(before.message().id());
             score(round, before, facts, Origin.REDERIVATION);
         }
     }
@@ -116,7 +118,7 @@ public final class Consequences {
             FactTable.of(round).put(after);
         } else if (!flags.equals(before.flags())) {
             store(round, before, after, Origin.LIVE);
-            emit(round, MESSAGE_CHANGED, after, Messages.deliveries(round.snapshot(), id));
+            emit(round, MESSAGE_CHANGED, after, Deliveries.of(round.snapshot(), id));
         }
     }
 

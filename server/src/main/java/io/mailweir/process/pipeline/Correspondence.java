@@ -2,6 +2,7 @@ package io.mailweir.process.pipeline;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.mailweir.api.Kind;
 import io.mailweir.api.Mail;
 import io.mailweir.core.mailstore.Delivery;
 import io.mailweir.process.Address;
@@ -22,13 +23,15 @@ import org.jspecify.annotations.Nullable;
  * @param recipients everyone else, with their names
  */
 public record Correspondence(
+        Kind kind,
         Set<Address> people,
         Set<String> senders,
         Set<String> recipients,
         @Nullable String subject,
         @Nullable String text,
         @Nullable String html) {
-    static Correspondence of(Mail mail, boolean hasText, List<Delivery> deliveries, @Nullable Outgoing answered) {
+    static Correspondence of(
+            Kind kind, Mail mail, boolean hasText, List<Delivery> deliveries, @Nullable Outgoing answered) {
         List<Address> from = addresses(Stream.of(
                         Stream.of(mail.from()),
                         mail.replyTo().stream(),
@@ -46,6 +49,7 @@ public record Correspondence(
                         mail.cc().stream())
                 .flatMap(some -> some));
         return new Correspondence(
+                kind,
                 Stream.concat(from.stream(), to.stream()).collect(Collectors.toSet()),
                 texts(from, mail, "from", "sender", "resent-from"),
                 texts(to, mail, "to", "cc", "bcc", "resent-to", "resent-cc"),

@@ -2,11 +2,12 @@ package io.mailweir.process.pipeline;
 
 import static java.util.Objects.requireNonNull;
 
+import io.mailweir.api.Kind;
 import io.mailweir.core.db.Database;
 import io.mailweir.core.db.Transaction;
 import io.mailweir.core.mailstore.Bodies;
+import io.mailweir.core.mailstore.Deliveries;
 import io.mailweir.core.mailstore.Delivery;
-import io.mailweir.core.mailstore.Messages;
 import io.mailweir.core.mailstore.StoredMessage;
 import io.mailweir.core.search.SearchIndex;
 import io.mailweir.process.returnpath.Outgoing;
@@ -34,7 +35,7 @@ public record Correspondences(Database database, Bodies bodies, Evaluator evalua
     /** Those of some mails that exist. Each is parsed when its supplier is asked. */
     public Map<Long, Supplier<Correspondence>> open(List<Long> ids) {
         return database.read(tx -> {
-            Map<Long, List<Delivery>> deliveries = Messages.deliveries(tx, ids);
+            Map<Long, List<Delivery>> deliveries = Deliveries.of(tx, ids);
             Map<Long, Supplier<Correspondence>> found = new HashMap<>();
             FactTable.findAll(tx, ids)
                     .forEach(state -> found.put(
@@ -63,6 +64,9 @@ public record Correspondences(Database database, Bodies bodies, Evaluator evalua
                                     later -> Optional.ofNullable(answered(later, deliveries, mail.facts()))))
                             .orElse(null);
             return Correspondence.of(
+                    state.facts() == null
+                            ? Kind.MESSAGE
+                            : state.facts().verdict().kind(),
                     (state.flags().banned() ? reading.headerOnly() : reading).orEmpty(),
                     message.body().kept() != StoredMessage.Kept.HEADER,
                     deliveries,

@@ -5,8 +5,8 @@ import io.mailweir.core.derive.Bundle;
 import io.mailweir.core.derive.Round;
 import io.mailweir.core.derive.Source;
 import io.mailweir.core.mailstore.Bodies;
+import io.mailweir.core.mailstore.Deliveries;
 import io.mailweir.core.mailstore.Delivery;
-import io.mailweir.core.mailstore.Messages;
 import io.mailweir.core.mailstore.StoredMessage;
 import io.mailweir.process.Address;
 import io.mailweir.process.classify.Extensions;
@@ -79,7 +79,7 @@ public final class Evaluator {
         var anyBans = new AtomicBoolean();
         List<Loaded> loaded = database.read(tx -> {
             anyBans.set(Senders.anyBans(tx));
-            Map<Long, List<Delivery>> deliveries = Messages.deliveries(tx, ids);
+            Map<Long, List<Delivery>> deliveries = Deliveries.of(tx, ids);
             return FactTable.findAll(tx, ids).stream()
                     .map(state -> new Loaded(
                             state,
@@ -130,7 +130,7 @@ public final class Evaluator {
                 round,
                 message,
                 banned ? reading.headerOnly() : reading,
-                () -> Messages.deliveries(round.snapshot(), message.id()));
+                () -> Deliveries.of(round.snapshot(), message.id()));
         Bundle bundle = extensions.rules().update(subject, facts.bundle(), changed);
         return bundle.equals(facts.bundle()) ? facts : MailFacts.of(bundle);
     }

@@ -10,6 +10,7 @@ import io.mailweir.core.derive.Lane;
 import io.mailweir.core.events.EventLog;
 import io.mailweir.core.jobs.Jobs;
 import io.mailweir.core.mailstore.Bodies;
+import io.mailweir.core.mailstore.Deliveries;
 import io.mailweir.core.mailstore.Delivery;
 import io.mailweir.core.mailstore.Messages;
 import io.mailweir.core.mailstore.Priority;
@@ -150,7 +151,7 @@ public final class MailQueue {
     }
 
     private Map<Long, Priority> changes(List<Long> ids, PrioritySettings settings) {
-        Map<Long, List<Delivery>> deliveries = database.read(tx -> Messages.deliveries(tx, ids));
+        Map<Long, List<Delivery>> deliveries = database.read(tx -> Deliveries.of(tx, ids));
         Map<Long, Priority> changes = new TreeMap<>();
         database.read(tx -> Messages.byId(tx, ids)).forEach((id, message) -> {
             Reading header = new Reading(message, () -> bodies.open(message)).headerOnly();

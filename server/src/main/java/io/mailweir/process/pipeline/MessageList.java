@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds messages together with their conversations. */
@@ -49,7 +50,16 @@ final class MessageList {
         String id = byWords ? "search.rowid" : byFacts && filter.conversation() == null ? "f.message_id" : "m.id";
 
         FullText index = tx.dialect().fullText();
-        conditions.put(index.condition(), byWords ? index.query(search.phrases()) : null);
+        conditions.put(
+                index.condition(),
+                byWords
+                        ? index.query(Stream.concat(
+                                        search.phrases().stream(),
+                                        Stream.of(filter.kind(), search.kind())
+                                                .filter(Objects::nonNull)
+                                                .map(Search::phrase))
+                                .toList())
+                        : null);
         conditions.put("m.mailbox = ?", filter.mailbox());
         conditions.put("m.id IN (" + Conversations.MEMBERS + ")", filter.conversation());
         conditions.put("m.received_at >= ?", search.after());

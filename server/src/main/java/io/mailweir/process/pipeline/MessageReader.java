@@ -9,6 +9,7 @@ import io.mailweir.api.Mail;
 import io.mailweir.core.Json;
 import io.mailweir.core.db.Database;
 import io.mailweir.core.mailstore.Bodies;
+import io.mailweir.core.mailstore.Deliveries;
 import io.mailweir.core.mailstore.Delivery;
 import io.mailweir.core.mailstore.Messages;
 import io.mailweir.core.mailstore.StoredMessage;
@@ -69,7 +70,7 @@ public final class MessageReader implements AutoCloseable {
     Optional<ObjectNode> show(long id, int maxChars) {
         return database.read(tx -> MessageList.find(tx, id)).map(listed -> {
             MessageState state = withFacts(listed.state());
-            List<Delivery> deliveries = database.read(tx -> Messages.deliveries(tx, id));
+            List<Delivery> deliveries = database.read(tx -> Deliveries.of(tx, id));
             MessageView view = database.read(tx -> MessageView.of(tx, state, listed.conversation(), deliveries));
             return Json.object(view).setAll(content(state, deliveries, maxChars));
         });
@@ -77,7 +78,7 @@ public final class MessageReader implements AutoCloseable {
 
     /** What an event does not keep of its message. */
     ObjectNode content(long id, int maxChars) {
-        var stored = database.read(tx -> Map.entry(FactTable.find(tx, id), Messages.deliveries(tx, id)));
+        var stored = database.read(tx -> Map.entry(FactTable.find(tx, id), Deliveries.of(tx, id)));
         return content(withFacts(stored.getKey()), stored.getValue(), maxChars);
     }
 
@@ -94,7 +95,7 @@ public final class MessageReader implements AutoCloseable {
     /** Whether its sender is banned now. */
     public boolean isFromBannedSender(StoredMessage message) {
         String from = fact(message, Fact.HEADING).map(Heading::from).orElse(null);
-        return database.read(tx -> Senders.isAnyBanned(tx, Senders.of(from, Messages.deliveries(tx, message.id()))));
+        return database.read(tx -> Senders.isAnyBanned(tx, Senders.of(from, Deliveries.of(tx, message.id()))));
     }
 
     /** The bytes as they came. Throws {@link Bodies.Missing} once retention has been at them. */

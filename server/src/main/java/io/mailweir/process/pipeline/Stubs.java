@@ -7,6 +7,7 @@ import io.mailweir.core.Json;
 import io.mailweir.core.db.Database;
 import io.mailweir.core.db.Transaction;
 import io.mailweir.core.mailstore.Bodies;
+import io.mailweir.core.mailstore.Deliveries;
 import io.mailweir.core.mailstore.Delivery;
 import io.mailweir.core.mailstore.Draft;
 import io.mailweir.core.mailstore.Messages;
@@ -38,7 +39,7 @@ public final class Stubs {
     }
 
     public List<Candidate> candidates(Transaction tx, List<Long> ids) {
-        Map<Long, List<Delivery>> deliveries = Messages.deliveries(tx, ids);
+        Map<Long, List<Delivery>> deliveries = Deliveries.of(tx, ids);
         return FactTable.findAll(tx, ids).stream()
                 .map(state -> {
                     MailFacts facts = state.facts();

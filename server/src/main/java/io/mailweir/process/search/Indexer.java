@@ -7,6 +7,7 @@ import io.mailweir.core.db.Database;
 import io.mailweir.core.db.FullText;
 import io.mailweir.core.db.Lease;
 import io.mailweir.core.derive.Inbox;
+import io.mailweir.core.search.Search;
 import io.mailweir.core.search.SearchIndex;
 import io.mailweir.core.search.Words;
 import io.mailweir.core.threads.Loop;
@@ -105,7 +106,9 @@ public final class Indexer {
                 : html == null ? "" : Jsoup.parse(html).text();
         return Map.of(
                 FullText.Field.SUBJECT, words(mail.subject(), MAX_FIELD_WORDS),
-                FullText.Field.SENDER, people(mail.senders()),
+                FullText.Field.SENDER,
+                        Stream.concat(people(mail.senders()).stream(), Search.phrase(mail.kind()).words().stream())
+                                .toList(),
                 FullText.Field.RECIPIENT, people(mail.recipients()),
                 FullText.Field.BODY, words(text, MAX_BODY_WORDS));
     }

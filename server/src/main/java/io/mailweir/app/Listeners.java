@@ -1,0 +1,53 @@
+package io.mailweir.app;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.mailweir.core.net.Binding;
+import io.mailweir.core.net.Endpoint;
+import io.mailweir.core.net.Listener;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** A service's sockets, by the name of their section. All are bound before any is served. */
+final class Listeners {
+    private final Parts parts;
+    private final Map<String, Binding> bindings = new LinkedHashMap<>();
+    private final List<Listener> listeners = new ArrayList<>();
+
+    Listeners(Parts parts) {
+        this.parts = parts;
+    }
+
+    void bind(String section, Endpoint endpoint) {
+        bindings.put(section, parts.own(Binding.open(endpoint, section + ".listen")));
+    }
+
+    Binding binding(String section) {
+        return requireNonNull(bindings.get(section), section);
+    }
+
+    void add(String section, Function<Binding, Listener> server) {
+        listeners.add(server.apply(binding(section)));
+    }
+
+    void start() {
+        listeners.forEach(listener -> parts.own(listener).start());
+    }
+
+    /** Has all of them stop taking connections before any part waits for its work to end. */
+    void stopFirst() {
+        listeners.forEach(listener -> parts.<AutoCloseable>own(listener::beginShutdown));
+        listeners.clear();
+    }
+
+    @Override
+    public String toString() {
+        return bindings.keySet().stream()
+                .map(section -> section + " on " + binding(section).endpoint())
+                .collect(joining(", "));
+    }
+}
