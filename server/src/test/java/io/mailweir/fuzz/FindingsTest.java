@@ -3,7 +3,6 @@ package io.mailweir.fuzz;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
 import java.io.IOException;
-import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
@@ -19,10 +18,8 @@ class FindingsTest {
 
     @ParameterizedTest
     @MethodSource("inputs")
-    void eachSeedAndFindingPassesItsTarget(Path input) throws Exception {
-        Method target = Targets.class.getMethod(input.getParent().getFileName().toString(), byte[].class);
-
-        assertThatCode(() -> target.invoke(null, (Object) Files.readAllBytes(input)))
+    void eachSeedAndFindingPassesItsTarget(Path input) {
+        assertThatCode(() -> Targets.run(input.getParent().getFileName().toString(), Files.readAllBytes(input)))
                 .doesNotThrowAnyException();
     }
 }

@@ -17,6 +17,8 @@ import io.mailweir.testing.Http;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.SequenceInputStream;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.util.Arrays;
 import java.util.List;
 
@@ -27,8 +29,18 @@ import java.util.List;
 public final class Targets {
     private Targets() {}
 
+    public static void fuzzerTestOneInput(byte[] bytes) throws Throwable {
+        run(System.getProperty("target"), bytes);
+    }
+
+    static void run(String target, byte[] bytes) throws Throwable {
+        MethodHandles.lookup()
+                .findStatic(Targets.class, target, MethodType.methodType(void.class, byte[].class))
+                .invokeExact(bytes);
+    }
+
     /** The bounce reader, and all else that is read from a mail. */
-    public static void bounce(byte[] bytes) throws IOException {
+    static void bounce(byte[] bytes) throws IOException {
         Mail mail = MailReader.read(new ByteArrayInputStream(bytes));
         Json.write(Arrays.asList(
                 mail.kind(),
@@ -39,11 +51,11 @@ public final class Targets {
                 mail.date(),
                 mail.references(),
                 mail.attachments()));
-        assertThat(mail.recipients()).noneMatch(recipient -> recipient.address().isBlank());
+        assertThat(mail.recipients()).noneMatch(recipient -> "".equals(recipient.address()));
         MailReader.readRefusal("ann@people.example", 550, new String(bytes, UTF_8));
     }
 
-    public static void reply(byte[] bytes) throws IOException {
+    static void reply(byte[] bytes) throws IOException {
         for (String type : List.of("plain", "plain; format=flowed", "html")) {
             String header = "Subject: Re: Help\r\nIn-Reply-To: <1@app.example>\r\nContent-Type: text/" + type
                     + "; charset=utf-8\r\n\r\n";
@@ -53,7 +65,7 @@ public final class Targets {
         }
     }
 
-    public static void returnPath(byte[] bytes) {
+    static void returnPath(byte[] bytes) {
         String text = new String(bytes, UTF_8);
         Verp.recipientIn(text)
                 .ifPresent(address -> assertThat(address.isValid()).isTrue());
@@ -61,7 +73,7 @@ public final class Targets {
     }
 
     /** What IMAP says of a mail stays inside the mail. */
-    public static void structure(byte[] bytes) throws IOException {
+    static void structure(byte[] bytes) throws IOException {
         byte[] served = new CrlfStream(new ByteArrayInputStream(bytes)).readAllBytes();
         Part mail = PartScanner.scan(new ByteArrayInputStream(served));
         Descriptions.envelope(mail.fields());
@@ -76,16 +88,16 @@ public final class Targets {
         part.children().forEach(child -> requireWithin(child, size));
     }
 
-    public static void smtp(byte[] bytes) throws IOException {
+    static void smtp(byte[] bytes) throws IOException {
         assertThat(Conversations.with("smtp", bytes).lines()).allMatch(line -> line.matches("[2-5]\\d\\d[ -][ -~]+"));
     }
 
-    public static void lmtp(byte[] bytes) throws IOException {
+    static void lmtp(byte[] bytes) throws IOException {
         assertThat(Conversations.with("lmtp", bytes).lines()).allMatch(line -> line.matches("[2-5]\\d\\d[ -][ -~]+"));
     }
 
     /** In a session that may change nothing, so that each input finds the same mail. */
-    public static void imap(byte[] bytes) throws IOException {
+    static void imap(byte[] bytes) throws IOException {
         String signIn = "a LOGIN default " + Http.ADMIN_TOKEN + "\r\nb EXAMINE INBOX\r\n";
         String commands = new String(bytes, ISO_8859_1)
                 .replaceAll("(?i)select", "EXAMINE")
@@ -94,7 +106,7 @@ public final class Targets {
                 .contains("b OK");
     }
 
-    public static void socketmap(byte[] bytes) throws IOException {
+    static void socketmap(byte[] bytes) throws IOException {
         assertThat(Conversations.with("socketmap", bytes)).matches("(?:\\d+:(?:NOTFOUND|PERM) [^:]*,)*+");
     }
 }

@@ -31,7 +31,9 @@ public final class MailweirProcess implements AutoCloseable {
                         "-Xmx256m",
                         "-XX:+ExitOnOutOfMemoryError",
                         "-XX:TieredStopAtLevel=1",
-                        "-XX:-BytecodeVerificationRemote",
+                        "-XX:+UnlockDiagnosticVMOptions",
+"-XX:-BytecodeVerificationRemote", // for a quicker start
+
                         "-XX:-PrintWarnings",
                         "--enable-native-access=ALL-UNNAMED",
                         "-cp",

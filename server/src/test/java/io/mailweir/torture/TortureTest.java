@@ -172,7 +172,7 @@ class TortureTest extends StoreTest {
         if (victim.awaitReady()) {
             lmtp = victim.endpoint("lmtp");
             http = closing(new Http(victim.endpoint("http")));
-        }
+        } else { assertThat(victim.exitStatus()).as(victim.log()).isEqualTo(Victim.POISONED); }
     }
 
     private void awaitNewMail() {

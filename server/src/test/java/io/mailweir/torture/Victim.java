@@ -18,6 +18,7 @@ import java.util.List;
 /** The service in a process of its own, with what a test needs to do harm: a clock that jumps, and mail that ends the process. */
 public final class Victim {
     static final String POISON = "X-Poison";
+static final int POISONED = 99;
 
     private Victim() {}
 
@@ -30,7 +31,7 @@ public final class Victim {
         }
         Extension<Boolean> poison = Derived.of(new Fact<>("poisoned", Boolean.class), 1, reader -> {
             if (!reader.mail().headers(POISON).isEmpty() && Files.notExists(file.resolveSibling("cure"))) {
-                Runtime.getRuntime().halt(99);
+                Runtime.getRuntime().halt(POISONED);
             }
             return false;
         });
