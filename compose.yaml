@@ -6,13 +6,15 @@ services:
       MAILWEIR_STORE_URL: postgresql://mailweir:${POSTGRES_PASSWORD:?set it in .env}@database/mailweir
     # LMTP has no sign-in, so neither port is published beyond this machine.
     ports: ["127.0.0.1:8024:8024", "127.0.0.1:8025:8025"]
-    volumes: ["data:/data"]
+    volumes:
+      - data:/data
+      # - ./mailweir.toml:/data/mailweir.toml:ro
     depends_on:
       database: {condition: service_healthy}
     restart: unless-stopped
     stop_grace_period: 90s
     read_only: true
-    tmpfs: [/tmp]
+    tmpfs: ["/tmp:exec"] # backups load SQLite's library from there
     cap_drop: [ALL]
     security_opt: ["no-new-privileges:true"]
   database:

@@ -85,6 +85,7 @@ class LimitsTest {
     }
 
     @Test
+    @Timeout(value = 10, unit = TimeUnit.MINUTES)
     @EnabledIfSystemProperty(
             named = "torture.all",
             matches = "true",

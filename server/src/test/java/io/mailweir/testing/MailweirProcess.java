@@ -1,6 +1,7 @@
 package io.mailweir.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mailweir.app.cli.Main;
@@ -8,10 +9,12 @@ import io.mailweir.core.net.Endpoint;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** {@code mailweir serve} in a process of its own, with the launcher's heap. */
 public final class MailweirProcess implements AutoCloseable {
@@ -31,13 +34,11 @@ public final class MailweirProcess implements AutoCloseable {
                         "-Xmx256m",
                         "-XX:+ExitOnOutOfMemoryError",
                         "-XX:TieredStopAtLevel=1",
-                        "-XX:+UnlockDiagnosticVMOptions",
-"-XX:-BytecodeVerificationRemote", // for a quicker start
-
-                        "-XX:-PrintWarnings",
                         "--enable-native-access=ALL-UNNAMED",
                         "-cp",
-                        System.getProperty("java.class.path"),
+                        Stream.of(System.getProperty("java.class.path").split(":"))
+                                .sorted(Comparator.comparing(entry -> !entry.endsWith(".jar")))
+                                .collect(joining(":")), // only classes before any folder can be archived
                         main.getName(),
                         "serve",
                         "--config=" + config)

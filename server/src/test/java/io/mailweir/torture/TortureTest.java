@@ -31,6 +31,7 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import tools.jackson.databind.JsonNode;
 
 /** Does harm to a service under load, in a seeded order, and then holds it to the ledger. {@code scripts/torture} runs it for longer. */
 @Timeout(value = 3, unit = TimeUnit.HOURS)
@@ -84,6 +85,10 @@ class TortureTest extends StoreTest {
 
         load.finish();
         Eventually.holds(() -> assertThat(http.status("messages")).isGreaterThanOrEqualTo(ledger.count()));
+        Eventually.holds(() -> {
+            retryDeadLetters();
+            assertThat(http.get("/v1/status").get("idle").asBoolean()).isTrue();
+        });
         ledger.auditMail(http);
         ledger.invariant().check(http);
         ledger.auditEvents(http, app);
@@ -144,6 +149,9 @@ class TortureTest extends StoreTest {
         settings += "rabbitmq = {url = '%s', prefix = '%s'}\n".formatted(broker.url(), prefix)
                 + Dovecot.toml(dovecot.imap()) + "mailbox = 'help'\nevery = '1s'\n" + app.toml("app")
                 + "timeout = '1s'\nretries = [" + "'1s', ".repeat(60) + "]";
+        if (KILLS > 20) {
+            shortenStarts();
+        }
         restart();
         http.awaitSource("state", "watching");
         Load load = closing(new Load(ledger, SEED));
@@ -159,6 +167,15 @@ class TortureTest extends StoreTest {
         return load;
     }
 
+    /** Has one start leave an archive of the libraries' classes for all later ones. */
+    private void shortenStarts() throws Exception {
+        environment.put("JDK_JAVA_OPTIONS", "-XX:ArchiveClassesAtExit=" + folder.resolve("classes.jsa"));
+        restart();
+        victim.tell("end");
+        victim.exitStatus();
+        environment.put("JDK_JAVA_OPTIONS", "-XX:SharedArchiveFile=" + folder.resolve("classes.jsa"));
+    }
+
     /** Ends the leases too, which would otherwise be waited for. {@link NodesTest} does wait. */
     private void restart() throws Exception {
         if (victim != null) {
@@ -172,7 +189,9 @@ class TortureTest extends StoreTest {
         if (victim.awaitReady()) {
             lmtp = victim.endpoint("lmtp");
             http = closing(new Http(victim.endpoint("http")));
-        } else { assertThat(victim.exitStatus()).as(victim.log()).isEqualTo(Victim.POISONED); }
+        } else {
+            assertThat(victim.exitStatus()).as(victim.log()).isEqualTo(Victim.POISONED);
+        }
     }
 
     private void awaitNewMail() {
@@ -237,8 +256,17 @@ class TortureTest extends StoreTest {
             }
         }
         Files.createFile(folder.resolve("cure"));
-        assertThat(http.all("/v1/jobs?state=dead&"))
-                .singleElement()
-                .satisfies(job -> http.post("/v1/jobs/" + job.get("id").asString() + "/retry", Map.of()));
+        assertThat(retryDeadLetters()).containsOnlyOnce("quarantine");
+    }
+
+    /** A job that is cut off by one kill after another ends as a dead letter too, which says so. Returns their queues. */
+    private List<String> retryDeadLetters() {
+        List<JsonNode> dead = http.all("/v1/jobs?state=dead&");
+        for (JsonNode job : dead) {
+            assertThat(job.get("last_error").asString()).startsWith("the process ended");
+            http.post("/v1/jobs/" + job.get("id").asString() + "/retry", Map.of());
+            System.out.println("torture: retried the dead letter " + job.get("key"));
+        }
+        return dead.stream().map(job -> job.get("queue").asString()).toList();
     }
 }

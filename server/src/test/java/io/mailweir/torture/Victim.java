@@ -18,11 +18,11 @@ import java.util.List;
 /** The service in a process of its own, with what a test needs to do harm: a clock that jumps, and mail that ends the process. */
 public final class Victim {
     static final String POISON = "X-Poison";
-static final int POISONED = 99;
+    static final int POISONED = 99;
 
     private Victim() {}
 
-    /** Each line of standard input says how many days the clock moves. */
+    /** Each line of standard input says how many days the clock moves, or "end". */
     public static void main(String[] args) throws Exception {
         Path file = Path.of(args[args.length - 1].replace("--config=", ""));
         var clock = new TestClock();
@@ -40,6 +40,7 @@ static final int POISONED = 99;
         System.err.println("ready: victim, " + service.listeners() + ";");
         new BufferedReader(new InputStreamReader(System.in, UTF_8))
                 .lines()
+                .takeWhile(line -> !line.equals("end"))
                 .forEach(days -> clock.advance(Duration.ofDays(Long.parseLong(days))));
         Runtime.getRuntime().halt(0);
     }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 /** An answer other than success. Its message is the problem's {@code detail}. */
 final class Problem extends RuntimeException {
@@ -27,7 +28,10 @@ final class Problem extends RuntimeException {
     }
 
     static Supplier<Problem> notAmong(String things, Stream<String> names) {
-        return () -> new Problem(404, "that is not one of the " + things + ": " + names.collect(joining(", ")));
+        return () -> new Problem(
+                404,
+                "that is not one of the " + things + ": "
+                        + StringUtils.defaultIfEmpty(names.collect(joining(", ")), "there are none"));
     }
 
     int status() {

@@ -20,8 +20,11 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.function.Uncheck;
@@ -42,13 +45,19 @@ public final class Backups {
             throw new Failure(file + " exists and was left alone; name a new file");
         }
         Path folder = requireNonNull(file.toAbsolutePath().getParent());
-        Path draft = folder.resolve(".mailweir-backup-" + UUID.randomUUID());
+        if (!Files.isDirectory(folder)) {
+            throw new Failure(folder + " is no folder; create or mount it first");
+        }
+        Path draft = folder.resolve(file.getFileName() + ".unfinished-" + UUID.randomUUID());
+        var onSignal = new Thread(() -> FileUtils.deleteQuietly(draft.toFile()));
+        Runtime.getRuntime().addShutdownHook(onSignal);
         try {
             Secrets.createFolder(draft);
             long mails = Copy.all(config.store(), Dialect.sqliteFile(draft.resolve("backup")), (_, backup) -> {
                 Uncheck.run(() -> pack(config.dataDir(), backup));
                 return Messages.countAll(backup);
             });
+            Seal.add(draft.resolve("backup"));
             Files.move(draft.resolve("backup"), file);
             try (FileChannel entries = FileChannel.open(folder)) {
                 entries.force(true);
@@ -58,6 +67,7 @@ public final class Backups {
             throw new Failure("cannot write " + file + ": " + Failure.describe(e) + "; no backup was made", e);
         } finally {
             FileUtils.deleteQuietly(draft.toFile());
+            Runtime.getRuntime().removeShutdownHook(onSignal);
         }
     }
 
@@ -65,15 +75,18 @@ public final class Backups {
      * Fills a store that was never used.
      *
      * @param newIds whether events and IMAP's UIDs are to differ from any that were given out after the backup
+     * @param keptFiles is told of each file that stays although the backup has another
      */
-    public static long restore(Path file, Config config, boolean newIds) {
+    public static long restore(Path file, Config config, boolean newIds, Consumer<Path> keptFiles) {
+        Seal.require(file);
         return Copy.all(Dialect.sqliteFile(file), config.store(), (backup, store) -> {
-            if (!backup.exists("SELECT 1 FROM sqlite_schema WHERE name = 'files'")) {
-                throw new Failure(file + " is a store, and not a backup; make one with `mailweir backup`");
-            }
-            backup.list(
-                    "SELECT name, bytes FROM files",
-                    row -> unpack(config.dataDir(), row.text("name"), row.bytes("bytes")));
+            backup
+                    .list(
+                            "SELECT name, bytes FROM files",
+                            row -> unpack(config.dataDir(), row.text("name"), row.bytes("bytes")))
+                    .stream()
+                    .flatMap(Optional::stream)
+                    .forEach(keptFiles);
             if (newIds) {
                 EventLog.rename(store);
                 Place.invalidateUids(store, Clock.systemUTC().instant());
@@ -112,15 +125,17 @@ public final class Backups {
         }
     }
 
-    /** A file that is there stays. */
-    private static boolean unpack(Path dataDir, String name, byte[] bytes) {
+    /** A file that is there stays, and is returned if it differs. */
+    private static Optional<Path> unpack(Path dataDir, String name, byte[] bytes) {
         if (!OWN_FILES.matcher(name).matches()) {
             throw new Failure("the backup holds a file that Mailweir did not put there; use another");
         }
         Path file = dataDir.resolve(name);
         try {
             Secrets.createFolder(requireNonNull(file.getParent()));
-            return Secrets.createFile(file, bytes);
+            return Secrets.createFile(file, bytes) || Arrays.equals(bytes, Files.readAllBytes(file))
+                    ? Optional.empty()
+                    : Optional.of(file);
         } catch (IOException e) {
             throw new Failure(
                     "cannot write " + file + ": " + Failure.describe(e) + "; check data_dir and its permissions", e);

@@ -27,7 +27,13 @@ final class RestoreCommand extends ConfiguredCommand {
     public Integer call() {
         Config config = config();
         terminal.line("Restored %d mails to %s. Search fills up again once the service runs."
-                .formatted(Backups.restore(file, config, newIds), config.store()));
+                .formatted(
+                        Backups.restore(
+                                file,
+                                config,
+                                newIds,
+                                kept -> terminal.note(kept + " was there and stays; the backup has another.")),
+                        config.store()));
         if (!newIds) {
             terminal.note(
                     "If the service ran on after this backup, new events and IMAP mail will repeat ids that it gave out."

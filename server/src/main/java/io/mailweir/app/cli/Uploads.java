@@ -6,12 +6,14 @@ import io.mailweir.client.ApiException;
 import io.mailweir.core.Failure;
 import io.mailweir.parser.MailFiles;
 import io.mailweir.parser.MailReader;
+import io.mailweir.process.pipeline.Arrival;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
 import java.io.UncheckedIOException;
 import java.net.http.HttpRequest;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
@@ -20,9 +22,11 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import me.tongfei.progressbar.ProgressBar;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** Hands mail from files to the service, many at once so that they share its commits. */
 final class Uploads implements MailFiles.Visitor, AutoCloseable {
@@ -104,8 +108,7 @@ final class Uploads implements MailFiles.Visitor, AutoCloseable {
                 : HttpRequest.BodyPublishers.ofInputStream(
                         () -> new SequenceInputStream(new ByteArrayInputStream(head), raw));
         try {
-            boolean isRepeat =
-                    api.upload("/v1/messages?" + query, body).path("repeat").asBoolean();
+            boolean isRepeat = upload(query, body).path("repeat").asBoolean();
             (isRepeat ? repeats : imported).increment();
             if (!isRepeat && folder != null && !folder.isEmpty()) {
                 folders.add(folder);
@@ -118,6 +121,21 @@ final class Uploads implements MailFiles.Visitor, AutoCloseable {
                         : new IOException("the upload broke off; is it larger than max_message_size?");
             }
             outage = e;
+        }
+    }
+
+    /** Waits while the service's backlog is full, unless the body is a stream, which can be read only once. */
+    private JsonNode upload(String query, HttpRequest.BodyPublisher body) throws IOException {
+        while (true) {
+            try {
+                return api.upload("/v1/messages?" + query, body);
+            } catch (ApiException e) {
+                if (body.contentLength() < 0
+                        || !String.valueOf(e.getMessage()).startsWith(Arrival.NotStored.BEHIND.cause())) {
+                    throw e;
+                }
+                LockSupport.parkNanos(Duration.ofSeconds(1).toNanos());
+            }
         }
     }
 

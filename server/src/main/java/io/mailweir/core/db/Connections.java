@@ -100,14 +100,8 @@ final class Connections implements AutoCloseable {
                 statements.endTransaction();
                 connection.commit();
                 return answers;
-            } catch (SQLException | StoreException e) {
-                // SQLite may have rolled back behind its driver's back, so the connection cannot be trusted again.
-                statements.connection().close();
-                source.evictConnection(connection);
-                throw e;
-            } catch (RuntimeException | Error e) {
-                connection.rollback(); // the pool has seen none of the statements, and would commit
-                statements.endTransaction();
+            } catch (SQLException | RuntimeException | Error e) {
+                undo(connection, statements, e);
                 throw e;
             }
         } catch (SQLException e) {
@@ -115,9 +109,26 @@ final class Connections implements AutoCloseable {
         }
     }
 
+    /** The pool has seen none of the statements, and would commit them. SQLite may have rolled back behind its driver's back. */
+    private void undo(Connection pooled, Statements statements, Throwable cause) throws SQLException {
+        boolean trusted = false;
+        try {
+            if (!(cause instanceof SQLException || cause instanceof StoreException)) {
+                pooled.rollback();
+                statements.endTransaction();
+                trusted = true;
+            }
+        } finally {
+            if (!trusted) {
+                statements.connection().close();
+                source.evictConnection(pooled);
+            }
+        }
+    }
+
     private Statements statementsOf(Connection connection) throws SQLException {
         if (!prepared.containsKey(connection)) {
-            for (Connection other : prepared.keySet()) {
+            for (Connection other : List.copyOf(prepared.keySet())) {
                 if (other.isClosed()) {
                     prepared.remove(other);
                 }

@@ -54,9 +54,9 @@ public final class Copy {
                     return result;
                 }
             }
-        } catch (IOException | SQLException e) {
+        } catch (IOException | SQLException | StoreException e) {
             throw new Failure(
-                    "cannot copy " + from + " to " + to + ": " + Failure.describe(e) + "; the copy was undone", e);
+                    "cannot copy " + from + " to " + to + ": " + Failure.describe(e) + "; mend that, and try again", e);
         }
     }
 
@@ -76,7 +76,11 @@ public final class Copy {
     private static void requireUnused(Dialect store) throws SQLException {
         try (Connection connection = store.connect(false)) {
             var tx = new Transaction(new Statements(connection), store);
-            if (store.tables(tx).contains("engine")
+            List<String> tables = store.tables(tx);
+            if (!tables.isEmpty() && !tables.contains(Migrations.TABLE)) {
+                throw new Failure(store + " holds the tables of another program; name an empty database");
+            }
+            if (tables.contains("engine")
                     && tx.exists(
                             "SELECT 1 FROM engine WHERE revision > 0 OR in_use > 0 UNION ALL SELECT 1 FROM inbox LIMIT 1")) {
                 throw inUse(store);

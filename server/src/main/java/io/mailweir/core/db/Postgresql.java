@@ -3,6 +3,7 @@ package io.mailweir.core.db;
 import static java.util.Objects.requireNonNullElse;
 
 import com.zaxxer.hikari.HikariConfig;
+import io.mailweir.core.Failure;
 import io.mailweir.core.net.Url;
 import java.io.Closeable;
 import java.net.URI;
@@ -16,6 +17,9 @@ import java.util.stream.Stream;
 
 /** A server that several nodes share. */
 final class Postgresql extends Dialect {
+    /** The advisory lock that a copy holds on its target. */
+    private static final long COPY_LOCK = 0x6d61696c77656972L;
+
     private final String location;
     private final String jdbcUrl;
     private final Properties properties = new Properties();
@@ -64,7 +68,7 @@ final class Postgresql extends Dialect {
     @Override
     public void check() {
         try {
-            DriverManager.getConnection(jdbcUrl, properties).close();
+            occupy();
         } catch (SQLException e) {
             throw cannotOpen(e);
         }
@@ -76,7 +80,16 @@ final class Postgresql extends Dialect {
     }
 
     @Override
-    Closeable occupy() {
+    Closeable occupy() throws SQLException {
+        try (Connection connection = DriverManager.getConnection(jdbcUrl, properties)) {
+            var tx = new Transaction(new Statements(connection), this);
+            if (!tx.exists("SELECT 1 WHERE current_setting('server_encoding') = 'UTF8'")) {
+                throw new Failure(this + " is not in UTF-8; create the database with ENCODING 'UTF8'");
+            }
+            if (!tx.exists("SELECT 1 WHERE pg_try_advisory_xact_lock_shared(?)", COPY_LOCK)) {
+                throw new Failure(this + " is being filled by restore or copy-store; wait until that has ended");
+            }
+        }
         return () -> {};
     }
 
@@ -89,6 +102,9 @@ final class Postgresql extends Dialect {
         Connection connection = DriverManager.getConnection(jdbcUrl, own);
         connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
         connection.setAutoCommit(false);
+        if (writes) {
+            new Transaction(new Statements(connection), this).exists("SELECT pg_advisory_xact_lock(?)", COPY_LOCK);
+        }
         return connection;
     }
 
@@ -112,7 +128,8 @@ final class Postgresql extends Dialect {
         lastIds(tx).keySet().stream()
                 .filter(tables(tx)::contains)
                 .forEach(table -> tx.number(
-                        "SELECT setval('%1$s_id_seq', greatest(max(id), ?) + 1, FALSE) AS n FROM %1$s".formatted(table),
+                        "SELECT setval('%1$s_id_seq', greatest(last, 1), last > 0) AS n FROM (SELECT greatest(max(id), ?) AS last FROM %1$s) AS ids"
+                                .formatted(table),
                         lastIds.getOrDefault(table, 0L)));
     }
 

@@ -58,10 +58,10 @@ public final class Evaluator {
     public Review review(List<Long> ids) {
         List<StoredMessage> outdated = new ArrayList<>();
         int changed = 0;
-        List<Evaluated> all = fromScratch(ids);
+        List<Evaluated> all = fromScratch(database.read(tx -> FactTable.processed(tx, ids)));
         for (Evaluated mail : all) {
             Bundle stored = mail.stored().bundle();
-            if (mail.stored().facts() != null && !stored.equals(mail.facts().bundle())) {
+            if (!stored.equals(mail.facts().bundle())) {
                 outdated.add(mail.stored().message());
                 changed += mail.facts().bundle().changedSince(stored).size();
             }

@@ -13,6 +13,7 @@ import io.mailweir.testing.ServiceTest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -204,6 +205,9 @@ class BackupTest extends ServiceTest {
         assertThat(run("copy-store").succeeded()).doesNotContain("word");
 
         assertThat(rows()).isEqualTo(before);
+        run("backup", folder + "/backup").succeeded();
+        useNewStore(Store.POSTGRESQL);
+        run("restore", folder + "/backup").succeeded();
         goesOnAsBefore(folders, returnPath);
     }
 
@@ -221,16 +225,23 @@ class BackupTest extends ServiceTest {
 
         useNewStore(store);
         byte[] whole = Files.readAllBytes(Path.of(backup));
+        byte[] altered = whole.clone();
+        altered[whole.length / 2] ^= 1;
         for (byte[] broken :
-                List.of(new byte[0], "no backup".getBytes(UTF_8), Arrays.copyOf(whole, whole.length / 2))) {
-            run("restore", Files.write(folder.resolve("broken"), broken).toString())
-                    .failedWith(1);
+                List.of(new byte[0], "no backup".getBytes(UTF_8), Arrays.copyOf(whole, whole.length / 2), altered)) {
+            assertThat(run(
+                                    "restore",
+                                    Files.write(folder.resolve("broken"), broken)
+                                            .toString())
+                            .failedWith(1))
+                    .contains("damaged");
         }
-        Path newer = Files.write(folder.resolve("newer"), whole);
+        Path newer = Files.write(folder.resolve("newer"), Arrays.copyOf(whole, whole.length - 32));
         try (Connection file = DriverManager.getConnection("jdbc:sqlite:" + newer);
                 var statement = file.createStatement()) {
             statement.execute("UPDATE mailweir_schema SET version = '999', script = 'V999__future.sql'");
         }
+        Files.write(newer, DigestUtils.sha256(Files.readAllBytes(newer)), StandardOpenOption.APPEND);
         assertThat(run("restore", newer.toString()).failedWith(1)).contains("newer Mailweir");
         run("restore", backup).succeeded();
         assertThat(rows()).isEqualTo(before);

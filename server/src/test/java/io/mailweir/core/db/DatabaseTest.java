@@ -16,6 +16,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 
 class DatabaseTest extends StoreTest {
@@ -51,6 +52,17 @@ class DatabaseTest extends StoreTest {
                     .hasSize(160);
         }
         assertThat(sql("SELECT count(*) FROM paused_queues")).isEqualTo(160);
+    }
+
+    @Test
+    void postgresqlIsRefusedInAnotherEncodingAndWhileItIsBeingFilled() throws Exception {
+        Assumptions.assumeTrue(store == Store.POSTGRESQL);
+        try (Connection _ = config("").store().connect(true)) {
+            assertThatThrownBy(this::openDatabase).hasMessageContaining("being filled");
+        }
+        sql("CREATE DATABASE latin ENCODING 'LATIN1' TEMPLATE template0");
+        environment.compute("MAILWEIR_STORE_URL", (_, url) -> url.replaceFirst("[^/]+$", "latin"));
+        assertThatThrownBy(this::openDatabase).hasMessageContaining("UTF-8");
     }
 
     @Test
