@@ -1,7 +1,6 @@
 package io.mailweir.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mailweir.app.cli.Main;
@@ -9,12 +8,10 @@ import io.mailweir.core.net.Endpoint;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** {@code mailweir serve} in a process of its own, with the launcher's heap. */
 public final class MailweirProcess implements AutoCloseable {
@@ -36,9 +33,7 @@ public final class MailweirProcess implements AutoCloseable {
                         "-XX:TieredStopAtLevel=1",
                         "--enable-native-access=ALL-UNNAMED",
                         "-cp",
-                        Stream.of(System.getProperty("java.class.path").split(":"))
-                                .sorted(Comparator.comparing(entry -> !entry.endsWith(".jar")))
-                                .collect(joining(":")), // only classes before any folder can be archived
+                        System.getProperty("java.class.path"),
                         main.getName(),
                         "serve",
                         "--config=" + config)

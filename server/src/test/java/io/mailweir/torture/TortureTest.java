@@ -149,9 +149,7 @@ class TortureTest extends StoreTest {
         settings += "rabbitmq = {url = '%s', prefix = '%s'}\n".formatted(broker.url(), prefix)
                 + Dovecot.toml(dovecot.imap()) + "mailbox = 'help'\nevery = '1s'\n" + app.toml("app")
                 + "timeout = '1s'\nretries = [" + "'1s', ".repeat(60) + "]";
-        if (KILLS > 20) {
-            shortenStarts();
-        }
+
         restart();
         http.awaitSource("state", "watching");
         Load load = closing(new Load(ledger, SEED));
@@ -165,15 +163,6 @@ class TortureTest extends StoreTest {
         load.send(dovecot::deliver, Duration.ofMillis(700));
         load.operate(() -> http, SEED);
         return load;
-    }
-
-    /** Has one start leave an archive of the libraries' classes for all later ones. */
-    private void shortenStarts() throws Exception {
-        environment.put("JDK_JAVA_OPTIONS", "-XX:ArchiveClassesAtExit=" + folder.resolve("classes.jsa"));
-        restart();
-        victim.tell("end");
-        victim.exitStatus();
-        environment.put("JDK_JAVA_OPTIONS", "-XX:SharedArchiveFile=" + folder.resolve("classes.jsa"));
     }
 
     /** Ends the leases too, which would otherwise be waited for. {@link NodesTest} does wait. */

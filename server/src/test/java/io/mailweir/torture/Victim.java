@@ -22,7 +22,7 @@ public final class Victim {
 
     private Victim() {}
 
-    /** Each line of standard input says how many days the clock moves, or "end". */
+    /** Each line of standard input says how many days the clock moves. */
     public static void main(String[] args) throws Exception {
         Path file = Path.of(args[args.length - 1].replace("--config=", ""));
         var clock = new TestClock();
@@ -40,7 +40,6 @@ public final class Victim {
         System.err.println("ready: victim, " + service.listeners() + ";");
         new BufferedReader(new InputStreamReader(System.in, UTF_8))
                 .lines()
-                .takeWhile(line -> !line.equals("end"))
                 .forEach(days -> clock.advance(Duration.ofDays(Long.parseLong(days))));
         Runtime.getRuntime().halt(0);
     }
