@@ -130,8 +130,12 @@ public final class Dovecot implements AutoCloseable {
                 .formatted(at, PASSWORD);
     }
 
+    public SmtpClient lmtp() throws IOException {
+        return SmtpClient.greeted(new Endpoint.Tcp("127.0.0.1", lmtpPort), "LHLO");
+    }
+
     public void deliver(String... mails) throws IOException {
-        try (SmtpClient client = SmtpClient.greeted(new Endpoint.Tcp("127.0.0.1", lmtpPort), "LHLO")) {
+        try (SmtpClient client = lmtp()) {
             for (String mail : mails) {
                 assertThat(client.send("writer@people.example", USER, mail)).startsWith("250");
             }

@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mailweir.testing.Application;
 import io.mailweir.testing.Archive;
+import io.mailweir.testing.Dovecot;
 import io.mailweir.testing.Eventually;
 import io.mailweir.testing.Http;
 import io.mailweir.testing.Invariant;
+import io.mailweir.testing.SmtpClient;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -26,6 +28,7 @@ final class Ledger {
 
     private final Map<String, String> sentBySubject = new ConcurrentHashMap<>();
     private final Set<String> acknowledged = ConcurrentHashMap.newKeySet();
+    private final Map<String, Integer> relayed = new ConcurrentHashMap<>();
     private final Invariant invariant = new Invariant();
 
     void sending(String mail) {
@@ -34,6 +37,17 @@ final class Ledger {
 
     void acknowledged(String mail) {
         acknowledged.add(Archive.subjectOf(mail));
+    }
+
+    /** Dovecot adds a trace of its own each time. So a mail that it has stored and not acknowledged comes twice, with other bytes. */
+    Load.Way through(Dovecot dovecot) {
+        return mail -> {
+            try (SmtpClient client = dovecot.lmtp()) {
+                client.begin("", Dovecot.USER);
+                relayed.merge(Archive.subjectOf(mail), 1, Integer::sum);
+                client.write(mail + ".\r\n").expect("250");
+            }
+        };
     }
 
     int count() {
@@ -53,7 +67,11 @@ final class Ledger {
                 stored.stream().map(mail -> mail.get("subject").asString()).toList();
         subjects.forEach(missing::remove);
         assertThat(missing).as("acknowledged and lost").isEmpty();
-        assertThat(subjects).doesNotHaveDuplicates();
+        subjects.stream()
+                .collect(Collectors.groupingBy(subject -> subject, Collectors.counting()))
+                .forEach((subject, copies) -> assertThat(copies)
+                        .as("copies of " + subject)
+                        .isLessThanOrEqualTo(relayed.getOrDefault(subject, 1)));
         for (JsonNode mail : stored) {
             String raw = new String(http.raw(mail.get("id").asString()), UTF_8);
             boolean fetched = raw.startsWith("Return-Path: "); // Dovecot has added its trace

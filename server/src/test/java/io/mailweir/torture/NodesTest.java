@@ -92,7 +92,7 @@ class NodesTest extends StoreTest {
             int own = i;
             load.send(Load.lmtp(() -> running.get(own % running.size()).lmtp()), Duration.ofMillis(50));
         }
-        load.send(dovecot::deliver, Duration.ofMillis(500));
+        load.send(ledger.through(dovecot), Duration.ofMillis(500));
         Eventually.holds(() -> assertThat(callers).hasSize(3));
         app.answers(204);
 
