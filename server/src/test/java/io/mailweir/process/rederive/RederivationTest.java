@@ -206,9 +206,9 @@ class RederivationTest extends ServiceTest {
         start("");
         deliver(Mails.plain("x"));
         sql("""
-                INSERT INTO messages (mailbox, hash, size, received_at, stored_at, level, priority, rank, body_id, body_size)
+                INSERT INTO messages (mailbox, hash, size, received_at, stored_at, level, priority, rank, crlf_size, body_id, body_size)
                 WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 10500)
-                SELECT 'box' || i, hash, size, received_at, stored_at, level, priority, rank, body_id, body_size
+                SELECT 'box' || i, hash, size, received_at, stored_at, level, priority, rank, crlf_size, body_id, body_size
                 FROM n, messages
                 """);
         assertThat(finished(request("{}")).get("processed").asInt()).isEqualTo(10_501);
