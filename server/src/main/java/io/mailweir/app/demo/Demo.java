@@ -17,14 +17,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.InstantSource;
-import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BooleanSupplier;
 import org.apache.commons.io.FileUtils;
 import tools.jackson.databind.JsonNode;
 
@@ -39,7 +35,6 @@ public final class Demo implements AutoCloseable {
     private final Service service;
     private final String token;
     private final ApiClient api;
-    private volatile Duration behind = Duration.ZERO;
 
     private Demo(Path folder, SampleApplication application, Map<String, String> environment) {
         Map<String, String> overrides = new HashMap<>(environment);
@@ -47,8 +42,7 @@ public final class Demo implements AutoCloseable {
         Config config = ConfigFile.parse(toml(application), folder.resolve("demo.toml"), overrides);
         this.folder = folder;
         this.application = application;
-        this.service = Service.start(
-                config, ((InstantSource) () -> Clock.systemUTC().instant().minus(behind)).withZone(ZoneOffset.UTC));
+        this.service = Service.start(config, Clock.systemUTC());
         this.token = config.adminToken().read();
         this.api = new ApiClient(service.localUrl(), token);
     }
@@ -59,7 +53,6 @@ public final class Demo implements AutoCloseable {
             http.listen = "127.0.0.1:0"
             lmtp.listen = "127.0.0.1:0"
             bounces.window = "0s"
-                retention.pause_after_jump = "0s"
             mailbox = [
               { name = "bounces", addresses = ["bounces@app.example"] },
               { name = "support", addresses = ["support@app.example"] },
@@ -83,12 +76,8 @@ public final class Demo implements AutoCloseable {
     /** Sends the samples, and waits until they are processed and the application has heard. */
     public void play() throws IOException, InterruptedException {
         send(SampleMail.all());
-        awaitProcessing(() -> !webhooks().isEmpty());
-    }
-
-    private void awaitProcessing(BooleanSupplier alsoDone) throws IOException, InterruptedException {
         long deadline = System.nanoTime() + PATIENCE.toNanos();
-        while (!alsoDone.getAsBoolean() || !api.get("/v1/status").path("idle").asBoolean()) {
+        while (webhooks().isEmpty() || !api.get("/v1/status").path("idle").asBoolean()) {
             if (System.nanoTime() > deadline) {
                 throw new Failure("the sample mail was not processed within " + PATIENCE.toSeconds()
                         + " s; the log above may say why");
@@ -97,22 +86,14 @@ public final class Demo implements AutoCloseable {
         }
     }
 
-    /** Lives through earlier weeks, a day at a time, so that each address is disabled on the day of its last bounce. */
-    public void addHistory() throws IOException, InterruptedException {
-        Instant now = Clock.systemUTC().instant();
-        for (SampleHistory.Past past : SampleHistory.until(now)) {
-            Duration ago = Duration.between(past.at(), now);
-            if (behind.minus(ago).abs().toHours() > 12) {
-                awaitProcessing(() -> true);
-            }
-            behind = ago;
+    /** Hands in the mail of earlier weeks. */
+    public void addHistory() throws IOException {
+        for (SampleHistory.Past past : SampleHistory.until(Clock.systemUTC().instant())) {
             api.upload(
-                    "/v1/messages?from=%s&to=%s"
-                            .formatted(past.mail().sender(), past.mail().recipient()),
+                    "/v1/messages?from=%s&to=%s&received_at=%s"
+                            .formatted(past.mail().sender(), past.mail().recipient(), past.at()),
                     HttpRequest.BodyPublishers.ofString(past.mail().text()));
         }
-        awaitProcessing(() -> true);
-        behind = Duration.ZERO;
     }
 
     public String consoleLink() throws IOException {
