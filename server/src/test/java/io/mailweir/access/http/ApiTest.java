@@ -241,7 +241,7 @@ class ApiTest extends ServiceTest {
                         .statusCode())
                 .isEqualTo(401);
         assertThat(http.send("HEAD", "/v1/messages/7", "").statusCode()).isEqualTo(404);
-        assertThat(Http.json(http.send("GET", "/v1/" + "x".repeat(20_000), ""), 414)
+        assertThat(Http.json(http.send("GET", "/v1/" + "x".repeat(40_000), ""), 414)
                         .get("detail")
                         .asString())
                 .contains("refused");
