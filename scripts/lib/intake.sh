@@ -28,6 +28,8 @@ compare() {
   local name=$1 mails=$2 run start dovecot=() accepted=() processed=() finished=()
   shift 2
   for run in 0 1 2 3; do
+    rm -rf "$scratch"/mail/* # a Maildir slows down as it fills
+    sync
     start=$EPOCHREALTIME
     "$@" "$dovecot_port" $((mails / 4))
     dovecot[run]=$(rate_since "$start" $((mails / 4)))
