@@ -1,6 +1,5 @@
 package io.mailweir.access.imap;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.mailweir.access.imap.syntax.Input;
@@ -14,9 +13,6 @@ import io.mailweir.core.net.Peer;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.time.Duration;
-import java.util.Base64;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
@@ -29,19 +25,17 @@ final class Session {
     private static final int MAX_BYTES_BEFORE_SIGN_IN = 2_048;
     private static final int MAX_COMMAND_BYTES = 65_536;
     private static final int MAX_MISTAKES = 20;
-    private static final int MAX_FAILED_SIGN_INS = 3;
-    private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(1);
+
     private static final String DONE = "Done";
 
     private final Backend backend;
     private final @Nullable Supplier<SSLContext> tls;
     private final Peer peer;
     private final Output out;
+    private final SignIn signIn;
     private Input in;
-    private @Nullable Visitor visitor;
     private @Nullable SelectedFolder selected;
     private int mistakes;
-    private int failedSignIns;
     private boolean open = true;
 
     Session(Backend backend, @Nullable Supplier<SSLContext> tls, Peer peer) {
@@ -49,6 +43,7 @@ final class Session {
         this.tls = tls;
         this.peer = peer;
         this.out = new Output(peer::write);
+        this.signIn = new SignIn(backend, peer);
         this.in = newInput();
     }
 
@@ -62,7 +57,7 @@ final class Session {
             while (open) {
                 out.flush();
                 peer.setBusy(false);
-                in.begin(visitor == null ? MAX_BYTES_BEFORE_SIGN_IN : MAX_COMMAND_BYTES);
+                in.begin(signIn.isDone() ? MAX_COMMAND_BYTES : MAX_BYTES_BEFORE_SIGN_IN);
                 converse();
             }
         } catch (Input.Overlong e) {
@@ -103,14 +98,11 @@ final class Session {
             selected.tellNews(mayRenumber(request));
         }
         out.line(tag + " " + result).flush();
-        in.skipRest(
-                visitor == null
-                        ? MAX_BYTES_BEFORE_SIGN_IN
-                        : 2 * backend.acceptance().maxMessageBytes());
+        in.skipRest(signIn.isDone() ? 2 * backend.acceptance().maxMessageBytes() : MAX_BYTES_BEFORE_SIGN_IN);
         if (request == Request.Plain.STARTTLS && result.startsWith("OK")) {
             peer.startTls(requireNonNull(tls).get());
             in = newInput(); // what was sent before the handshake must not pass as protected
-        } else if (mistakes == MAX_MISTAKES || failedSignIns == MAX_FAILED_SIGN_INS) {
+        } else if (mistakes == MAX_MISTAKES || signIn.hasFailedTooOften()) {
             leave("Too many errors");
         }
     }
@@ -126,7 +118,7 @@ final class Session {
 
     /** Returns the text of the OK. */
     private String obey(Request request) throws IOException, InterruptedException {
-        if (visitor != null && !visitor.may(Scope.READ)) {
+        if (signIn.isDone() && !signIn.visitor().may(Scope.READ)) {
             leave("The token was revoked");
             throw new Refusal("EXPIRED", "The token was revoked");
         }
@@ -136,10 +128,12 @@ final class Session {
         switch (request) {
             case Request.Plain plain -> obey(plain);
             case Request.Login login -> {
-                return signIn(login.user(), login.password());
+                signIn.login(login.user(), login.password());
+                return signedIn();
             }
             case Request.Authenticate sasl -> {
-                return authenticate(sasl);
+                signIn.authenticate(sasl, in, out);
+                return signedIn();
             }
             case Request.Select select -> {
                 return select(select);
@@ -148,15 +142,15 @@ final class Session {
                 return append(append);
             }
             case Request.Manage manage -> {
-                visitor();
+                signIn.visitor();
                 FolderList.manage(manage);
             }
             case Request.ListFolders list -> {
-                visitor();
+                signIn.visitor();
                 new FolderList(backend, out).list(list);
             }
             case Request.Status status ->
-                new FolderList(backend, out).status(visitor().place(status.folder()), status.items());
+                new FolderList(backend, out).status(signIn.visitor().place(status.folder()), status.items());
             case Request.Find find -> new Searching(backend, selected()).run(find, out);
             case Request.Fetch fetch -> new Fetching(backend, selected(), out).run(fetch);
             case Request.Store store -> new Changes(backend, out).store(selected(), store);
@@ -183,10 +177,10 @@ final class Session {
                 }
             }
             case NAMESPACE -> {
-                visitor();
+                signIn.visitor();
                 out.line("* NAMESPACE ((\"\" \"/\")) NIL NIL");
             }
-            case IDLE -> new Idling(backend, visitor(), selected, out).until(in);
+            case IDLE -> new Idling(backend, signIn.visitor(), selected, out).until(in);
             case CHECK -> selected();
             case CLOSE, UNSELECT -> {
                 if (!selected().isReadOnly() && request == Request.Plain.CLOSE) {
@@ -198,98 +192,41 @@ final class Session {
     }
 
     private String capabilities() throws IOException {
-        String signIn = visitor != null
-                ? ""
-                : (offersTls() ? " STARTTLS" : "") + (isPrivate() ? " AUTH=PLAIN SASL-IR" : " LOGINDISABLED");
-        return "IMAP4rev1 LITERAL+ IDLE UIDPLUS MOVE NAMESPACE SPECIAL-USE UNSELECT" + signIn;
+        return "IMAP4rev1 LITERAL+ IDLE UIDPLUS MOVE NAMESPACE SPECIAL-USE UNSELECT" + (offersTls() ? " STARTTLS" : "")
+                + signIn.capabilities();
     }
 
     private boolean offersTls() {
-        return tls != null && peer.tls() == null && visitor == null;
+        return tls != null && peer.tls() == null && !signIn.isDone();
     }
 
-    private boolean isPrivate() throws IOException {
-        String address = peer.address();
-        return peer.tls() != null
-                || address == null
-                || InetAddress.ofLiteral(address).isLoopbackAddress();
-    }
-
-    private void requireSignInAllowed() throws IOException {
-        if (visitor != null) {
-            throw new Input.Malformed("You have signed in already");
-        }
-        if (!isPrivate()) {
-            throw new Refusal("PRIVACYREQUIRED", "Start TLS before you send a password");
-        }
-    }
-
-    /** RFC 4616. */
-    private String authenticate(Request.Authenticate request) throws IOException, InterruptedException {
-        requireSignInAllowed();
-        if (!request.mechanism().equals("PLAIN")) {
-            throw new Refusal("CANNOT", "Only PLAIN is offered");
-        }
-        if (request.response() == null) {
-            out.line("+ ").flush();
-        }
-        String[] parts;
-        try {
-            parts = new String(
-                            Base64.getDecoder()
-                                    .decode(request.response() != null ? request.response() : in.wholeLine()),
-                            UTF_8)
-                    .split("\0", -1);
-        } catch (IllegalArgumentException _) {
-            throw new Input.Malformed("Cancelled, or not in base64");
-        }
-        boolean asSelf = parts.length == 3 && (parts[0].isEmpty() || parts[0].equals(parts[1]));
-        return asSelf ? signIn(parts[1], parts[2]) : signIn("", "");
-    }
-
-    private String signIn(String mailbox, String token) throws IOException, InterruptedException {
-        requireSignInAllowed();
-        var candidate = new Visitor(backend, mailbox, token);
-        if (!candidate.may(Scope.READ)) {
-            failedSignIns++;
-            Thread.sleep(PAUSE_AFTER_FAILURE);
-            throw new Refusal(
-                    "AUTHENTICATIONFAILED", "The user is a mailbox's name, and the password a token that may read it");
-        }
-        visitor = candidate;
+    private String signedIn() throws IOException {
         return "[CAPABILITY " + capabilities() + "] Signed in";
     }
 
     private String select(Request.Select request) throws IOException {
         selected = null;
-        boolean readOnly = request.readOnly() || !visitor().may(Scope.WRITE);
-        selected = new SelectedFolder(backend, visitor().place(request.folder()), readOnly, out);
+        boolean readOnly = request.readOnly() || !signIn.visitor().may(Scope.WRITE);
+        selected = new SelectedFolder(backend, signIn.visitor().place(request.folder()), readOnly, out);
         return (readOnly ? "[READ-ONLY] " : "[READ-WRITE] ") + DONE;
     }
 
     private String append(Request.Append request) throws IOException, InterruptedException {
-        if (!visitor().may(Scope.WRITE)) {
+        if (!signIn.visitor().may(Scope.WRITE)) {
             throw new Refusal("NOPERM", "Adding mail needs a token with the scope write");
         }
         peer.setBusy(true);
         return new Changes(backend, out)
                 .append(
-                        visitor().place(request.folder()),
+                        signIn.visitor().place(request.folder()),
                         request,
                         in,
                         new Trace("imap", peer.address(), null, peer.tls()));
     }
 
-    private Visitor visitor() {
-        if (visitor == null) {
-            throw new Input.Malformed("Sign in first");
-        }
-        return visitor;
-    }
-
     private SelectedFolder selected() {
         if (selected == null) {
-            throw new Input.Malformed(visitor == null ? "Sign in first" : "Select a folder first");
+            throw new Input.Malformed(signIn.isDone() ? "Select a folder first" : "Sign in first");
         }
         return selected;
     }

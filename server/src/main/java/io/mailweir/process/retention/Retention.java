@@ -6,8 +6,6 @@ import io.mailweir.core.db.Database;
 import io.mailweir.core.db.Lease;
 import io.mailweir.core.db.StoreException;
 import io.mailweir.core.db.Transaction;
-import io.mailweir.core.events.EventLog;
-import io.mailweir.core.jobs.Jobs;
 import io.mailweir.core.mailstore.Bodies;
 import io.mailweir.core.mailstore.Messages;
 import io.mailweir.core.mailstore.Selection;
@@ -81,7 +79,7 @@ public final class Retention implements AutoCloseable {
                 settings.of(mailbox).byName().forEach((name, limit) -> walk(mailbox, name, limit, now));
             }
             if (settings.events() != null) {
-                expireEvents(now.minus(settings.events()));
+                repeat(new EventExpiry(database, callbacks, followers, now.minus(settings.events()))::step);
             }
             repeat(() -> ReturnPaths.removeExpired(database, now));
             repeat(bodies::sweep);
@@ -182,35 +180,6 @@ public final class Retention implements AutoCloseable {
         } catch (RuntimeException e) {
             LOG.warn("retention passes over message {}: {}", message.id(), Failure.describe(e));
         }
-    }
-
-    /** An event that a job has yet to deliver leaves the log with the others, and its row stays for that job. */
-    private void expireEvents(Instant before) {
-        var position = new AtomicLong();
-        repeat(() -> {
-            List<Long> old = database.read(tx -> {
-                long handedOut = followers.stream()
-                        .mapToLong(name -> Cursors.position(tx, name))
-                        .reduce(callbacks.handedOut(tx), Math::min);
-                return EventLog.after(tx, position.get(), 5 * PAGE).stream()
-                        .takeWhile(event -> event.at().isBefore(before) && event.number() <= handedOut)
-                        .map(EventLog.Head::number)
-                        .toList();
-            });
-            old.forEach(position::set);
-            return !old.isEmpty()
-                    && database.write(tx -> {
-                        Set<String> needed = Jobs.keysInUse(
-                                tx, old.stream().map(Callbacks::jobKey).toList());
-                        EventLog.expire(
-                                tx,
-                                old.getLast(),
-                                old.stream()
-                                        .filter(number -> !needed.contains(Callbacks.jobKey(number)))
-                                        .toList());
-                        return true;
-                    });
-        });
     }
 
     @Override
