@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What Mailweir knows of an address. Words are strings, since a later service may know more of them.
  *
- * @param disabledReason {@code bounces}, {@code complaint}, {@code manual} or {@code imported}
+ * @param disabledReason {@code bounces}, {@code complaint}, {@code manual}, {@code imported} or {@code erased}
  * @param revision rises with each change, so that a stale event can be told
  */
 public record AddressStatus(

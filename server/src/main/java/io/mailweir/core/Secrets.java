@@ -9,8 +9,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.security.SecureRandom;
 
 /** Makes secrets and keeps them, and the mail beside them, from the machine's other users. */
@@ -23,14 +21,6 @@ public final class Secrets {
         byte[] secret = new byte[bytes];
         RANDOM.nextBytes(secret);
         return secret;
-    }
-
-    public static MessageDigest sha256() {
-        try {
-            return MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("every JDK has SHA-256", e);
-        }
     }
 
     /** Creates a folder that only its owner may enter. One that exists keeps its mode. */

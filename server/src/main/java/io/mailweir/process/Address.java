@@ -41,6 +41,11 @@ public record Address(String text) {
         return valid(body.text(field, Envelope.MAX_ADDRESS_BYTES));
     }
 
+    /** A domain in the form that addresses have it in. */
+    public static String domainOf(String written) {
+        return of("@" + written.strip()).domain();
+    }
+
     private static String asciiDomain(String written) {
         String domain = written.endsWith(".") ? written.substring(0, written.length() - 1) : written;
         if (domain.length() <= MAX_CHARS && domain.chars().anyMatch(c -> c > 0x7f)) {

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import io.mailweir.core.Secrets;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -18,6 +17,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.eclipse.jetty.util.UrlEncoded;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -114,9 +114,7 @@ public final class Authority implements AutoCloseable {
                         "granted".equals(form.get("code"))
                                 && Arrays.equals(
                                         Base64.getUrlDecoder().decode(challenge),
-                                        Secrets.sha256()
-                                                .digest(form.get("code_verifier")
-                                                        .getBytes(UTF_8)));
+                                        DigestUtils.sha256(form.get("code_verifier")));
                     case "refresh_token" -> refreshToken.equals(form.get("refresh_token"));
                     default -> "client-secret".equals(form.get("client_secret"));
                 };

@@ -13,7 +13,6 @@ import io.javalin.http.UploadedFile;
 import io.mailweir.access.token.Scope;
 import io.mailweir.client.ApiClient;
 import io.mailweir.core.BadInput;
-import io.mailweir.core.Secrets;
 import io.mailweir.core.Texts;
 import io.mailweir.process.lists.ListImport;
 import java.io.IOException;
@@ -21,11 +20,11 @@ import java.net.http.HttpRequest;
 import java.security.MessageDigest;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** One request to the console, and the API as its visitor may call it. */
 record Visit(Context http, TemplateEngine templates, ApiClient api, String secret, List<Scope> scopes) {
@@ -81,7 +80,7 @@ record Visit(Context http, TemplateEngine templates, ApiClient api, String secre
     }
 
     private String csrfToken() {
-        return HexFormat.of().formatHex(Secrets.sha256().digest(("csrf " + secret).getBytes(UTF_8)));
+        return DigestUtils.sha256Hex("csrf " + secret);
     }
 
     boolean hasCsrfToken() {

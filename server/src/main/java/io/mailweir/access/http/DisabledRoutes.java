@@ -78,7 +78,7 @@ public final class DisabledRoutes {
                 reason == null ? DisabledReason.BOUNCES : Call.term("reason", reason, DisabledReason.class),
                 time(body, "since", Instant.MIN),
                 time(body, "until", Instant.MAX),
-                domain == null ? null : Address.of("anyone@" + domain.strip()).domain());
+                domain == null ? null : Address.domainOf(domain));
         if (selection.since().isAfter(selection.until())) {
             throw Problem.badRequest("since must be before until");
         }

@@ -117,10 +117,7 @@ public final class IngestRoutes {
 
     private Arrival.Result store(InputStream body, Envelope envelope, Filing filing) throws IOException {
         try (Arrival arrival = acceptance.begin()) {
-            byte[] buffer = new byte[16 << 10];
-            for (int count; !arrival.isRefused() && (count = body.read(buffer)) >= 0; ) {
-                arrival.write(buffer, 0, count);
-            }
+            arrival.readFrom(body);
             if (arrival.isEmpty()) {
                 throw Problem.badRequest("the body is empty; it must be the raw mail");
             }

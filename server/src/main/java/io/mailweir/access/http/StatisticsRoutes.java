@@ -42,12 +42,16 @@ public final class StatisticsRoutes {
 
     private void list(Call call) throws IOException {
         Reason reason = call.query("reason", Reason.class);
-        String domain = call.query("domain") == null
-                ? null
-                : Address.of("anyone@" + call.query("domain")).domain();
+        String domain = call.query("domain");
         Instant since = Times.parse("since", requireNonNullElse(call.query("since"), "1970-01-01"));
         call.answerPage(
-                limit -> database.read(tx -> Failures.page(tx, reason, domain, since, call.query("cursor"), limit)),
+                limit -> database.read(tx -> Failures.page(
+                        tx,
+                        reason,
+                        domain == null ? null : Address.domainOf(domain),
+                        since,
+                        call.query("cursor"),
+                        limit)),
                 Failures.Listed::cursor,
                 page -> page.stream().map(Failures.Listed::bounce));
     }

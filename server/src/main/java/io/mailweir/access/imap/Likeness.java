@@ -3,10 +3,10 @@ package io.mailweir.access.imap;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.mailweir.access.imap.syntax.Input;
-import io.mailweir.core.Secrets;
 import java.security.MessageDigest;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /**
  * The hashes that an appended mail may have had before a client fetched it. A client such as mbsync moves a mail by appending a
@@ -16,8 +16,8 @@ final class Likeness implements Input.Sink {
     private static final Pattern CLIENTS_FIELD = Pattern.compile("X-TUID: \\S+\r\n");
     private static final int MAX_FIELD_CHARS = 64;
 
-    private final MessageDigest withCrlf = Secrets.sha256();
-    private final MessageDigest withLf = Secrets.sha256();
+    private final MessageDigest withCrlf = DigestUtils.getSha256Digest();
+    private final MessageDigest withLf = DigestUtils.getSha256Digest();
     private final StringBuilder line = new StringBuilder();
     private boolean inHeader = true;
     private boolean isWholeLine = true;

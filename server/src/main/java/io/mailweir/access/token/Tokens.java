@@ -1,6 +1,5 @@
 package io.mailweir.access.token;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import io.mailweir.api.Term;
@@ -14,6 +13,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -108,6 +108,6 @@ public final class Tokens {
 
     /** A secret is 256 random bits, so a slow hash would add nothing. */
     static byte[] hash(String secret) {
-        return Secrets.sha256().digest(secret.getBytes(UTF_8));
+        return DigestUtils.sha256(secret);
     }
 }

@@ -1,6 +1,5 @@
 package io.mailweir.app.cli;
 
-import io.mailweir.client.ApiClient;
 import io.mailweir.core.jobs.Job;
 import java.util.List;
 import java.util.Map;
@@ -54,7 +53,7 @@ final class JobsCommand extends RemoteCommand {
     @Command(description = "Lets a paused queue go on, such as that of a subscriber that answered 410.")
     void resume(@Parameters(paramLabel = "QUEUE") String queue) {
         print(
-                ask(api -> api.post("/v1/job-queues/" + ApiClient.encode(queue) + "/resume", Map.of())),
+                ask(api -> api.post("/v1/job-queues/" + segment(queue) + "/resume", Map.of())),
                 _ -> terminal.line(queue + " goes on."));
     }
 
@@ -62,7 +61,7 @@ final class JobsCommand extends RemoteCommand {
         ask(api -> {
             for (String id : ids) {
                 print(
-                        api.post("/v1/jobs/" + ApiClient.encode(id) + "/" + action, Map.of()),
+                        api.post("/v1/jobs/" + segment(id) + "/" + action, Map.of()),
                         _ -> terminal.line("Job " + id + " " + result + "."));
             }
             return ids;

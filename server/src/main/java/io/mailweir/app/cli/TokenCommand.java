@@ -3,7 +3,6 @@ package io.mailweir.app.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import io.mailweir.access.token.Scope;
-import io.mailweir.client.ApiClient;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -72,7 +71,7 @@ final class TokenCommand extends RemoteCommand {
     @Command(description = "Ends a token at once.")
     void revoke(@Parameters(paramLabel = "ID") String id) {
         print(
-                ask(api -> api.delete("/v1/tokens/" + ApiClient.encode(id))),
+                ask(api -> api.delete("/v1/tokens/" + segment(id))),
                 token -> terminal.line("Revoked " + token.path("name").asString() + "."));
     }
 }

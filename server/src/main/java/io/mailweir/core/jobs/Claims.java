@@ -1,6 +1,7 @@
 package io.mailweir.core.jobs;
 
 import io.mailweir.core.Level;
+import io.mailweir.core.Texts;
 import io.mailweir.core.db.Transaction;
 import java.time.Duration;
 import java.time.Instant;
@@ -79,7 +80,7 @@ final class Claims {
     }
 
     static boolean fail(Transaction tx, Job job, Job.State next, Instant dueAt, String error) {
-        String kept = error.substring(0, Math.min(error.length(), MAX_ERROR_CHARS));
+        String kept = Texts.cut(error, MAX_ERROR_CHARS);
         return tx.update(
                         "UPDATE jobs SET state = ?, due_at = ?, last_error = ? WHERE id = ? AND fence = ?",
                         next,

@@ -1,11 +1,11 @@
 package io.mailweir.core.mailstore;
 
-import io.mailweir.core.Secrets;
 import io.mailweir.core.db.StoreException;
 import io.mailweir.core.db.Transaction;
 import java.security.MessageDigest;
 import java.util.Arrays;
 import java.util.concurrent.Semaphore;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -21,7 +21,7 @@ public final class Draft implements AutoCloseable {
 
     private final Bodies bodies;
     private final Semaphore bufferRoom;
-    private final MessageDigest digest = Secrets.sha256();
+    private final MessageDigest digest = DigestUtils.getSha256Digest();
     private byte[] buffer = new byte[OWN_BYTES];
     private int buffered;
     private long staged;

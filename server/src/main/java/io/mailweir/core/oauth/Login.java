@@ -1,6 +1,5 @@
 package io.mailweir.core.oauth;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -19,6 +18,7 @@ import java.util.Queue;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.eclipse.jetty.util.Fields;
 import org.eclipse.jetty.util.UrlEncoded;
 import org.jspecify.annotations.Nullable;
@@ -94,7 +94,7 @@ public final class Login {
                             "state",
                             state,
                             "code_challenge",
-                            base64(Secrets.sha256().digest(verifier.getBytes(US_ASCII))),
+                            base64(DigestUtils.sha256(verifier)),
                             "code_challenge_method",
                             "S256")));
             Fields query = returned.poll(BROWSER_WAIT.toSeconds(), TimeUnit.SECONDS);

@@ -1,12 +1,10 @@
 package io.mailweir.core.oauth;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import io.mailweir.api.Term;
-import io.mailweir.core.Secrets;
 import java.net.URI;
-import java.util.HexFormat;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,8 +37,7 @@ public record OAuthSettings(
 
     /** What its refresh token is stored under. A token of another client, or in place of another, is of no use. */
     String account() {
-        return requireNonNullElse(source, "[relay]") + " "
-                + HexFormat.of().formatHex(Secrets.sha256().digest((clientId + " " + refreshToken).getBytes(UTF_8)));
+        return requireNonNullElse(source, "[relay]") + " " + DigestUtils.sha256Hex(clientId + " " + refreshToken);
     }
 
     String loginCommand() {

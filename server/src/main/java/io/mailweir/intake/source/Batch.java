@@ -41,7 +41,7 @@ final class Batch implements Folder.Receiver, AutoCloseable {
     private final Map<String, Arrival> arrivals = new HashMap<>();
     private final Map<String, String> errors = new HashMap<>();
     private final Set<String> repeats = ConcurrentHashMap.newKeySet();
-    private final byte[] buffer = new byte[16 << 10];
+
     private boolean cutShort;
 
     /** Takes the first of the due mails, and as many more as fit. One that has failed before goes alone. */
@@ -109,9 +109,7 @@ final class Batch implements Folder.Receiver, AutoCloseable {
     public void take(Folder.Ref mail, MailFiles.Content content) {
         Arrival arrival = around.acceptance().begin();
         try (InputStream in = content.open()) {
-            for (int count; !arrival.isRefused() && (count = in.read(buffer)) >= 0; ) {
-                arrival.write(buffer, 0, count);
-            }
+            arrival.readFrom(in);
             if (arrival.refusal().orElse(null) instanceof Arrival.NotStored failed) {
                 throw new Failure(failed.cause());
             } else if (arrival.isRefused() || arrival.isEmpty()) {

@@ -1,10 +1,7 @@
 package io.mailweir.intake.source;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.mailweir.core.Secrets;
 import java.time.Duration;
-import java.util.HexFormat;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +19,6 @@ public record SourceSettings(
 
     /** Differs when any setting does, a secret apart. */
     String fingerprint() {
-        return HexFormat.of().formatHex(Secrets.sha256().digest(toString().getBytes(UTF_8)));
+        return DigestUtils.sha256Hex(toString());
     }
 }

@@ -11,6 +11,7 @@ import io.mailweir.core.mailstore.StoredMessage;
 import io.mailweir.parser.MailReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Optional;
@@ -84,7 +85,15 @@ public final class Arrival implements AutoCloseable {
         }
     }
 
-    /** Whether more bytes can change the result. */
+    /** Reads to the end, or until the mail is refused. */
+    public void readFrom(InputStream in) throws IOException {
+        byte[] buffer = new byte[8 << 10];
+        for (int count; !isRefused() && (count = in.read(buffer)) >= 0; ) {
+            write(buffer, 0, count);
+        }
+    }
+
+    /** Whether no more bytes can change the result. */
     public boolean isRefused() {
         return refusal != null;
     }

@@ -134,15 +134,12 @@ public final class Segments implements AutoCloseable {
 
     /** Keeps the inbox short, and lets a run end only once its changes are made. */
     private void awaitDeriver() throws InterruptedException {
-        do {
-            if (Thread.interrupted()) {
-                throw new InterruptedException();
-            }
-            if (!database.read(tx -> Inbox.hasWork(tx, Lane.REDERIVATION))) {
-                return;
-            }
+        if (Thread.interrupted()) {
+            throw new InterruptedException();
+        }
+        while (database.read(tx -> Inbox.hasWork(tx, Lane.REDERIVATION))) {
             Thread.sleep(LOOK_AGAIN);
-        } while (true);
+        }
     }
 
     private static List<List<StoredMessage>> runsOf(List<StoredMessage> messages, int maxCount, long maxBytes) {

@@ -3,7 +3,6 @@ package io.mailweir.access.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mailweir.core.Secrets;
 import io.mailweir.testing.Http;
 import io.mailweir.testing.Mails;
 import io.mailweir.testing.ServiceTest;
@@ -16,6 +15,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
@@ -67,7 +67,7 @@ class ApiTest extends ServiceTest {
         try (var statement = connect().createStatement();
                 ResultSet row = statement.executeQuery("SELECT hash FROM tokens")) {
             assertThat(row.next()).isTrue();
-            assertThat(row.getBytes(1)).isEqualTo(Secrets.sha256().digest(secret.getBytes(UTF_8)));
+            assertThat(row.getBytes(1)).isEqualTo(DigestUtils.sha256(secret));
         }
         assertThat(http.get("/v1/tokens").toString()).doesNotContain(secret);
         assertThat(status(secret, "GET", "/v1/status", "")).isEqualTo(200);
