@@ -33,6 +33,9 @@ public final class Deriver implements AutoCloseable {
     /** More arrivals than this during a round mean that senders are waiting for the store. */
     private static final int FLOOD = 16;
 
+    /** With this the deriver keeps up with a third of the rate that it has alone, and yields to anything faster. */
+    private static final int PIECES_RESTED_AN_ARRIVAL = 6;
+
     private static final Duration LONGEST_REST = Duration.ofMillis(500);
     private static final List<Lane> PRESSING = List.of(Lane.COMMANDS, Lane.RED, Lane.WALKS);
 
@@ -133,18 +136,21 @@ public final class Deriver implements AutoCloseable {
             quarantine.search();
         }
         long arrived = inbox.added().count() - arrivals;
-        if (arrived > (batch.isFull() ? 0 : FLOOD)) {
-            giveWay(Duration.ofNanos(System.nanoTime() - start));
-        } else if (!batch.isFull()) {
+        if (batch.isFull() || arrived > FLOOD) {
+            Duration aPiece = Duration.ofNanos(System.nanoTime() - start)
+                    .dividedBy(batch.entries().size());
+            giveWay(aPiece.multipliedBy(PIECES_RESTED_AN_ARRIVAL * arrived));
+        } else {
             Thread.sleep(GATHER);
         }
     }
 
     /**
-     * While work comes in faster than it is done, making it safe goes first, and lets urgent work among it be seen. So the deriver rests for longer than its round took, unless something pressing waits.
+     * While work comes in faster than it is done, making it safe goes first, and lets urgent work among it be seen. So the deriver
+     * rests the longer the more has arrived during its round, unless something pressing waits.
      */
-    private void giveWay(Duration round) throws InterruptedException {
-        long end = System.nanoTime() + Math.min(2 * round.toNanos(), LONGEST_REST.toNanos());
+    private void giveWay(Duration rest) throws InterruptedException {
+        long end = System.nanoTime() + Math.min(rest.toNanos(), LONGEST_REST.toNanos());
         while (System.nanoTime() < end) {
             if (database.read(tx -> PRESSING.stream().anyMatch(lane -> Inbox.hasWork(tx, lane)))) {
                 return;
