@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2154 # sourced by scripts/bench
+# shellcheck shell=bash disable=SC2154,SC2034 # sourced by scripts/bench
 # scripts/bench intake [MAILS [first]]: durable intake over LMTP, beside Dovecot and Postfix. "first" stops after the first case.
 mails=${1:-20000}
 install_packages postfix dovecot-lmtpd postgresql curl python3 || die "the benchmark needs more programs: $cure"

@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2154 # sourced by scripts/bench
+# shellcheck shell=bash disable=SC2154,SC2119 # sourced by scripts/bench
 # scripts/bench large [MAILS]: intake on an empty store and on a large one; the time to start; every page of the console.
 install_packages postfix dovecot-lmtpd curl python3 || die "the benchmark needs more programs: $cure"
 . "$root/scripts/lib/service.sh"
