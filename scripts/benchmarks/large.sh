@@ -1,29 +1,15 @@
 # shellcheck shell=bash disable=SC2154,SC2119 # sourced by scripts/bench
-# scripts/bench large [MAILS]: intake on an empty store and on a large one; the time to start; every page of the console.
+# scripts/bench large [MAILS]: intake on an empty store, and on the large one that the console's benchmark leaves.
 install_packages postfix dovecot-lmtpd curl python3 || die "the benchmark needs more programs: $cure"
 . "$root/scripts/lib/service.sh"
 . "$root/scripts/lib/dovecot.sh"
 . "$root/scripts/lib/intake.sh"
-stored=${1-1000000}
 
 start_dovecot lmtp
 start_with_every_feature
 compare 'an empty store' 20000 plain 20 4096
 discard_mailweir
 
-start_with_every_feature
-start=$EPOCHREALTIME sent=$stored
-python3 "$root/scripts/benchmarks/large.py" fill "$http_port" "$stored"
-echo "filled at $(rate_since "$start" "$stored")/s, to a backlog of $(status | grep -oP '"backlog":\K\d+'); $(peak_memory)"
-await_nothing_left
-echo "processed and indexed at $(rate_since "$start" "$stored")/s; $(peak_memory); $(disk_for_each)"
-
-for _ in 1 2 3; do
-  stop_mailweir
-  start_with_every_feature
-  curl -fsS "http://127.0.0.1:$http_port/readyz" >/dev/null
-  awk -v start="$launched" -v now="$EPOCHREALTIME" 'BEGIN { printf "ready in %.1f s\n", now - start }'
-done
-python3 "$root/scripts/benchmarks/large.py" measure "$http_port" "$stored"
+. "$root/scripts/benchmarks/console.sh"
 compare 'the large store' 20000 plain 20 4096
 peak_memory
