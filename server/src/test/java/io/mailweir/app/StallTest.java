@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
 import io.mailweir.api.Fact;
+import io.mailweir.core.threads.Pool;
 import io.mailweir.testing.Derived;
 import io.mailweir.testing.Eventually;
 import io.mailweir.testing.Http;
@@ -17,6 +18,7 @@ import java.sql.Connection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 /** Each test holds something in place, and only then has others do their work. One that stalled would never end. */
@@ -109,6 +111,33 @@ class StallTest extends ServiceTest {
             });
         }
         mailStillGetsThrough();
+    }
+
+    @Test
+    void offloadedWorkThatNeverPausesHoldsUpNobody() throws Exception {
+        start(SETTINGS);
+        int carriers = Runtime.getRuntime().availableProcessors();
+        var begun = new CountDownLatch(2 * carriers);
+        var released = new CountDownLatch(1);
+        Supplier<Boolean> work = () -> {
+            begun.countDown();
+            while (released.getCount() > 0) {
+                Thread.onSpinWait();
+            }
+            return true;
+        };
+        try (var pool = new Pool("held", carriers)) {
+            try {
+                for (int i = 0; i < carriers; i++) {
+                    Thread.startVirtualThread(() -> pool.call(work));
+                    Thread.startVirtualThread(() -> Pool.alone(work));
+                }
+                begun.await();
+                mailStillGetsThrough();
+            } finally {
+                released.countDown();
+            }
+        }
     }
 
     @Test
