@@ -9,6 +9,7 @@ import io.mailweir.testing.Http;
 import io.mailweir.testing.ImapClient;
 import io.mailweir.testing.Mails;
 import io.mailweir.testing.PostgresServer;
+import io.mailweir.testing.Rows;
 import io.mailweir.testing.ServiceTest;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,15 +18,11 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.DriverManager;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.zip.GZIPInputStream;
@@ -79,35 +76,10 @@ class BackupTest extends ServiceTest {
         http.awaitIndexed();
     }
 
-    /** Every row of every table that holds data. */
-    private Map<String, List<String>> rows() throws SQLException {
-        Map<String, List<String>> tables = new TreeMap<>();
-        try (Connection connection = connect();
-                var query = connection.createStatement();
-                ResultSet names = connection.getMetaData().getTables(null, null, "%", new String[] {"TABLE"})) {
-            while (names.next()) {
-                tables.put(names.getString("TABLE_NAME"), new ArrayList<>());
-            }
-            tables.keySet().removeIf(name -> name.matches("search.*|leases|mailweir_schema|sqlite_.*"));
-            for (Map.Entry<String, List<String>> table : tables.entrySet()) {
-                try (ResultSet row = query.executeQuery("SELECT * FROM " + table.getKey())) {
-                    while (row.next()) {
-                        SortedMap<String, Object> cells = new TreeMap<>();
-                        for (int i = 1; i <= row.getMetaData().getColumnCount(); i++) {
-                            Object value = row.getObject(i);
-                            cells.put(
-                                    row.getMetaData().getColumnName(i),
-                                    value instanceof byte[] bytes
-                                            ? DigestUtils.sha256Hex(bytes)
-                                            : value instanceof Boolean flag ? (Object) (flag ? 1 : 0) : value);
-                        }
-                        table.getValue().add(cells.toString());
-                    }
-                }
-                Collections.sort(table.getValue());
-            }
+    private Map<String, List<Map<String, String>>> rows() throws SQLException {
+        try (Connection connection = connect()) {
+            return Rows.of(connection);
         }
-        return tables;
     }
 
     private List<String> folders() throws IOException {
@@ -146,7 +118,7 @@ class BackupTest extends ServiceTest {
         String returnPath = returnPath("bob@people.example");
         List<String> folders = folders();
         service.close();
-        Map<String, List<String>> before = rows();
+        var before = rows();
         Files.writeString(Files.createDirectories(folder.resolve("data")).resolve("admin-token"), "kept");
         Path backup = folder.resolve("backup");
 
@@ -198,7 +170,7 @@ class BackupTest extends ServiceTest {
         String url = PostgresServer.newDatabase();
         assertThat(run("copy-store", url).failedWith(1)).contains("stop it first");
         service.close();
-        Map<String, List<String>> before = rows();
+        var before = rows();
 
         environment.put("MAILWEIR_STORE_URL", url);
         store = Store.POSTGRESQL;
@@ -218,7 +190,7 @@ class BackupTest extends ServiceTest {
         fill();
         service.close();
         run("backup", backup).succeeded();
-        Map<String, List<String>> before = rows();
+        var before = rows();
         assertThat(run("backup", backup).failedWith(1)).contains("exists");
         assertThat(run("restore", backup).failedWith(1)).contains("has been used");
         assertThat(rows()).isEqualTo(before);
