@@ -14,6 +14,7 @@
     <p>
       A score above ${address.number("threshold")} disables it.
       @if(address.has("score_expires_at"))Without another bounce, it returns to 0 on ${address.time("score_expires_at")}.@endif
+      @if(address.flag("unconfirmed"))It would be disabled, but is <a href="unconfirmed">unconfirmed</a>: a stranger could have made its bounces.@endif
       @if(address.has("waiting_since"))It would be disabled, but <a href="disabled">the breaker</a> has tripped.@endif
     </p>
   @endif

@@ -11,7 +11,8 @@
   <input class="wide" name="name" maxlength="100" required aria-label="Name" placeholder="Whom or what it is for">
   <select name="scope" aria-label="Scope">
     <option value="read">read: look at everything</option>
-    <option value="write">write: also reset and mark</option>
+    <option value="send">send: for an application that sends; reads no mail</option>
+    <option value="write">write: both, and change or delete mail</option>
     <option value="ingest">ingest: only hand in mail</option>
     <option value="admin">admin: everything</option>
   </select>

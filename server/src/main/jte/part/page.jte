@@ -1,7 +1,7 @@
 @import io.mailweir.access.console.*
 @param Frame frame
 @param gg.jte.Content content
-!{var sections = java.util.List.of("Overview:./", "Addresses:disabled held bounces address address-erase disabled-import", "Mail:mail conversations senders message conversation", "Operations:queue sources calls dead-letters rederivation tokens", "Try a mail:try");}
+!{var sections = java.util.List.of("Overview:./", "Addresses:disabled unconfirmed held bounces address address-erase disabled-import", "Mail:mail conversations senders message conversation", "Operations:queue sources calls dead-letters rederivation tokens", "Try a mail:try");}
 <!doctype html>
 <html lang="en">
 <head>

@@ -2,7 +2,7 @@
 @param Frame frame
 @param String section
 !{var tabs = switch (section) {
-  case "addresses" -> java.util.List.of("disabled:Disabled", "bounces:Bounces", "held:Held");
+  case "addresses" -> java.util.List.of("disabled:Disabled", "unconfirmed:Unconfirmed", "bounces:Bounces", "held:Held");
   case "mail" -> java.util.List.of("mail:All mail", "conversations:Conversations", "senders:Marked senders");
   default -> java.util.List.of("queue:Queue", "sources:Sources", "calls:Calls", "dead-letters:Dead letters", "rederivation:Re-derivation", "tokens:Tokens");
 };}

@@ -13,5 +13,10 @@ public enum Kind implements Term {
     /** A program answered for the recipient, as during a holiday. */
     AUTO_REPLY,
     /** Any other mail. */
-    MESSAGE
+    MESSAGE;
+
+    /** Whether it reports on how a mail of ours has fared. */
+    public boolean isNotice() {
+        return this != AUTO_REPLY && this != MESSAGE;
+    }
 }

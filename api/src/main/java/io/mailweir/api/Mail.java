@@ -9,6 +9,9 @@ public interface Mail {
     /** What the mail is. */
     Kind kind();
 
+    /** What has decided the {@link #kind()}, in words for people. */
+    String kindRule();
+
     /** The recipients that a notice of this {@link #kind()} is about: for a bounce, those that failed. */
     List<Recipient> recipients();
 
@@ -26,6 +29,12 @@ public interface Mail {
 
     /** Every value of a header field, unfolded and decoded. The name's letter case does not matter. */
     List<String> headers(String name);
+
+    /** The same values with their encoded words as they were written, for fields in which a server records what it saw. */
+    List<String> rawHeaders(String name);
+
+    /** The raw Received fields of the mail that a notice returns, and of any notice that it wraps. */
+    List<String> returnedReceivedFields();
 
     /** The Message-ID without its brackets. */
     @Nullable

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
  * What Mailweir knows of an address. Words are strings, since a later service may know more of them.
  *
  * @param disabledReason {@code bounces}, {@code complaint}, {@code manual}, {@code imported} or {@code erased}
+ * @param unconfirmed whether its bounces would disable it, but a stranger could have made them
  * @param revision rises with each change, so that a stale event can be told
  */
 public record AddressStatus(
@@ -15,6 +16,7 @@ public record AddressStatus(
         boolean disabled,
         @Nullable String disabledReason,
         @Nullable Instant disabledAt,
+        boolean unconfirmed,
         @Nullable Bounce lastBounce,
         long revision) {
     /**

@@ -23,11 +23,11 @@ public final class Mailweir implements AutoCloseable {
     /** With the largest contexts, as many fit the service's limit for a body. */
     private static final int RETURN_PATHS_A_CALL = 500;
 
-    private static final int LOOK_UPS_A_CALL = 10_000;
+    private static final int ADDRESSES_A_CALL = 10_000;
 
     private final ApiClient api;
 
-    /** Takes the service's URL, such as {@code http://127.0.0.1:8025}, and a token with the scope {@code write}. */
+    /** Takes the service's URL, such as {@code http://127.0.0.1:8025}, and a token with the scope {@code send}. */
     public Mailweir(URI service, String token) {
         this(service, token, Duration.ofSeconds(15));
     }
@@ -44,7 +44,7 @@ public final class Mailweir implements AutoCloseable {
 
     /** Any number of them, in the same order. */
     public List<AddressStatus> lookUp(List<String> addresses) throws IOException {
-        return each("/v1/addresses/lookup", "addresses", addresses, LOOK_UPS_A_CALL, AddressStatus.class);
+        return each("/v1/addresses/lookup", "addresses", addresses, ADDRESSES_A_CALL, AddressStatus.class);
     }
 
     /** Enables an address, with score 0. After a complaint that is refused, with status 409. */
@@ -57,6 +57,26 @@ public final class Mailweir implements AutoCloseable {
         return JSON.treeToValue(
                 api.post("/v1/addresses/" + ApiClient.encode(address) + "/reset", Map.of("force", force)),
                 AddressStatus.class);
+    }
+
+    /** Disables those among some addresses that are {@linkplain AddressStatus#unconfirmed() unconfirmed}, and returns how many. */
+    public int confirm(List<String> addresses) throws IOException {
+        return settle("confirm", addresses);
+    }
+
+    /** Resets those among some addresses that are unconfirmed, and returns how many. */
+    public int discard(List<String> addresses) throws IOException {
+        return settle("discard", addresses);
+    }
+
+    private int settle(String action, List<String> addresses) throws IOException {
+        int settled = 0;
+        for (List<String> some : pieces(addresses, ADDRESSES_A_CALL)) {
+            settled += api.post("/v1/unconfirmed-addresses/" + action, Map.of("addresses", some))
+                    .path("addresses")
+                    .asInt();
+        }
+        return settled;
     }
 
     /** The addresses and the Message-ID for one mail. Its bounces and replies will carry the context. */
@@ -77,8 +97,8 @@ public final class Mailweir implements AutoCloseable {
 
     private <T> List<T> each(String path, String field, List<?> items, int aCall, Class<T> type) throws IOException {
         List<T> answers = new ArrayList<>();
-        for (int from = 0; from < items.size(); from += aCall) {
-            api.post(path, Map.of(field, items.subList(from, Math.min(items.size(), from + aCall))))
+        for (List<?> some : pieces(items, aCall)) {
+            api.post(path, Map.of(field, some))
                     .path("items")
                     .forEach(item -> answers.add(JSON.treeToValue(item, type)));
         }
@@ -86,6 +106,14 @@ public final class Mailweir implements AutoCloseable {
             throw new IOException("the answer does not look like Mailweir's");
         }
         return answers;
+    }
+
+    private static <T> List<List<T>> pieces(List<T> items, int size) {
+        List<List<T>> pieces = new ArrayList<>();
+        for (int from = 0; from < items.size(); from += size) {
+            pieces.add(items.subList(from, Math.min(items.size(), from + size)));
+        }
+        return pieces;
     }
 
     @Override

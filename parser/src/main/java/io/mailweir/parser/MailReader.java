@@ -35,7 +35,19 @@ public final class MailReader {
 
     /** Reads a header alone. The result has no text and no attachments, and is always of the kind {@code MESSAGE}. */
     public static Mail readHeader(byte[] header) {
-        return new ReadMail(new Message(Message.of(header).header(), "", List.of(), List.of()), Notice.NONE);
+        return new ReadMail(
+                new Message(Message.of(header).header(), "", List.of(), List.of()),
+                Notice.none("only the header was read"));
+    }
+
+    /** Whether a header says by itself that a mail system or another program wrote its mail. */
+    public static boolean declaresProgram(byte[] header) {
+        return NOTICES.declaresProgram(Message.of(header));
+    }
+
+    /** Whether an address is named as those are from which mail systems send their notices. */
+    public static boolean isMailerDaemon(String address) {
+        return NOTICES.isMailerDaemon(address);
     }
 
     /**

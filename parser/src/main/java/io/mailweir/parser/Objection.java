@@ -3,6 +3,7 @@ package io.mailweir.parser;
 import io.mailweir.api.Audience;
 import io.mailweir.api.Mail;
 import io.mailweir.api.Term;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -23,7 +24,19 @@ public enum Objection implements Term {
     /** Its sender was banned when it came. */
     BANNED,
     /** Its sender writes more often than a person does. */
-    LOOPING;
+    LOOPING,
+    /** A spam filter has marked it, so its sender is likely to be forged. */
+    SPAM,
+    /** It had arrived more than a week before it was stored. */
+    OLD;
+
+    /** What SpamAssassin, Rspamd, Bogofilter and Exchange write on spam. */
+    private static final Map<String, Pattern> SPAM_MARKS = Map.of(
+            "x-spam-flag", Pattern.compile("(?i)yes|true"),
+            "x-spam-status", Pattern.compile("(?i)yes"),
+            "x-spam", Pattern.compile("(?i)yes|true"),
+            "x-bogosity", Pattern.compile("(?i)spam|yes"),
+            "x-ms-exchange-organization-scl", Pattern.compile("[5-9]"));
 
     /** Exchange's field. Its other values only decline receipts. */
     private static final Pattern SUPPRESSING = Pattern.compile("\\b(?:All|AutoReply|OOF)\\b", Pattern.CASE_INSENSITIVE);
@@ -38,8 +51,15 @@ public enum Objection implements Term {
             case DIRECT, GROUP -> {
                 boolean declined =
                         mail.headers("x-auto-response-suppress").stream().anyMatch(SUPPRESSING.asPredicate());
-                yield Optional.ofNullable(mail.from() == null ? NO_SENDER : declined ? DECLINED : null);
+                yield Optional.ofNullable(
+                        mail.from() == null ? NO_SENDER : declined ? DECLINED : isSpam(mail) ? SPAM : null);
             }
         };
+    }
+
+    private static boolean isSpam(Mail mail) {
+        return SPAM_MARKS.entrySet().stream()
+                .anyMatch(mark -> mail.headers(mark.getKey()).stream()
+                        .anyMatch(value -> mark.getValue().matcher(value).lookingAt()));
     }
 }

@@ -37,6 +37,11 @@ final class ReadMail implements Mail {
     }
 
     @Override
+    public String kindRule() {
+        return notice.rule();
+    }
+
+    @Override
     public List<Recipient> recipients() {
         return notice.recipients();
     }
@@ -58,9 +63,17 @@ final class ReadMail implements Mail {
 
     @Override
     public List<String> headers(String name) {
-        return header.all(name.toLowerCase(Locale.ROOT)).stream()
-                .map(Charsets::decodeWords)
-                .toList();
+        return rawHeaders(name).stream().map(Charsets::decodeWords).toList();
+    }
+
+    @Override
+    public List<String> rawHeaders(String name) {
+        return header.all(name.toLowerCase(Locale.ROOT));
+    }
+
+    @Override
+    public List<String> returnedReceivedFields() {
+        return notice.returnedReceivedFields();
     }
 
     @Override

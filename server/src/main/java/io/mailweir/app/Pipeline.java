@@ -9,6 +9,7 @@ import io.mailweir.core.derive.Processor;
 import io.mailweir.core.events.EventLog;
 import io.mailweir.core.mailstore.Bodies;
 import io.mailweir.core.threads.Pool;
+import io.mailweir.intake.source.SourceOriginals;
 import io.mailweir.intake.source.SourceSettings;
 import io.mailweir.process.bounce.DisabledList;
 import io.mailweir.process.bounce.Scoring;
@@ -103,7 +104,14 @@ record Pipeline(
                 .filter(source -> !source.readOnly())
                 .map(SourceSettings::answersCursor)
                 .toList();
-        parts.own(new Retention(config.retention(), database, bodies, callbacks, followers, clock))
+        parts.own(new Retention(
+                        config.retention(),
+                        database,
+                        bodies,
+                        callbacks,
+                        followers,
+                        new SourceOriginals(config.sources(), database, clock),
+                        clock))
                 .start();
     }
 }

@@ -11,6 +11,7 @@ import io.mailweir.access.http.PrivacyRoutes;
 import io.mailweir.access.http.ProbeRoutes;
 import io.mailweir.access.http.QueueRoutes;
 import io.mailweir.access.http.RederivationRoutes;
+import io.mailweir.access.http.ReplayRoutes;
 import io.mailweir.access.http.ReturnPathRoutes;
 import io.mailweir.access.http.Route;
 import io.mailweir.access.http.SenderRoutes;
@@ -56,7 +57,7 @@ record Routes(
                         new IngestRoutes(pipeline.acceptance(), messages).routes(),
                         new MessageRoutes(messages, commands, indexer).routes(),
                         new ConversationRoutes(database).routes(),
-                        new SenderRoutes(database, commands).routes(),
+                        new SenderRoutes(database, commands, config.bounces().reporters()).routes(),
                         new StatisticsRoutes(database, clock).routes(),
                         new AddressRoutes(database, addresses, pipeline.disabled(), commands).routes(),
                         new DisabledRoutes(pipeline.disabled()).routes(),
@@ -74,7 +75,8 @@ record Routes(
                                         clock)
                                 .routes(),
                         new SourceRoutes(database, sources).routes(),
-                        new QueueRoutes(database, queue, pipeline.priorities(), messages, subscriptions).routes(),
+                        new QueueRoutes(database, queue, pipeline.priorities()).routes(),
+                        new ReplayRoutes(messages, config.mailboxes(), subscriptions).routes(),
                         new RederivationRoutes(
                                         database,
                                         config.mailboxes(),

@@ -4,6 +4,7 @@ import io.mailweir.api.Handler;
 import io.mailweir.app.config.Config;
 import io.mailweir.core.Failure;
 import io.mailweir.core.db.Database;
+import io.mailweir.intake.source.TakenMail;
 import io.mailweir.notify.Sender;
 import io.mailweir.notify.SubscriberSettings;
 import io.mailweir.notify.Subscription;
@@ -45,12 +46,17 @@ final class Subscribers implements AutoCloseable {
         for (SubscriberSettings subscriber : config.subscribers()) {
             Sender sender = subscriber.sender(clock);
             senders.add(sender);
-            subscriptions.add(new Subscription(subscriber.terms(), sender, database, events, clock));
+            subscriptions.add(new Subscription(subscriber.terms(), sender, TakenMail::note, database, events, clock));
         }
         for (int i = 0; i < handlers.size(); i++) {
             Terms terms = handlerTerms.get(i);
             subscriptions.add(new Subscription(
-                    terms, new HandlerCaller(handlers.get(i), terms, messages)::call, database, events, clock));
+                    terms,
+                    new HandlerCaller(handlers.get(i), terms, messages)::call,
+                    TakenMail::note,
+                    database,
+                    events,
+                    clock));
         }
     }
 

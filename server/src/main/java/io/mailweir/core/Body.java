@@ -1,5 +1,6 @@
 package io.mailweir.core;
 
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -9,6 +10,8 @@ import tools.jackson.databind.JsonNode;
 
 /** A request's JSON object. Each accessor refuses a missing or mistyped field by its name. */
 public final class Body {
+    private static final int MAX_TIME_CHARS = 100;
+
     private final JsonNode json;
 
     private Body(JsonNode json) {
@@ -37,6 +40,11 @@ public final class Body {
         return json.hasNonNull(field);
     }
 
+    /** Whether the field is there, even as null. */
+    public boolean mentions(String field) {
+        return json.has(field);
+    }
+
     public String text(String field, int maxChars) {
         JsonNode value = json.path(field);
         if (!value.isString() || value.stringValue().length() > maxChars) {
@@ -47,6 +55,10 @@ public final class Body {
 
     public @Nullable String textOrNull(String field, int maxChars) {
         return has(field) ? text(field, maxChars) : null;
+    }
+
+    public @Nullable Instant timeOrNull(String field) {
+        return has(field) ? Times.parse(field, text(field, MAX_TIME_CHARS)) : null;
     }
 
     /** Any JSON object, as its text. */

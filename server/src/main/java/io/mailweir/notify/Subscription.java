@@ -14,6 +14,7 @@ import io.mailweir.core.mailstore.Messages;
 import io.mailweir.core.mailstore.StoredMessage;
 import io.mailweir.core.threads.Loop;
 import io.mailweir.process.pipeline.Callbacks;
+import io.mailweir.process.pipeline.Consequences;
 import io.mailweir.process.pipeline.EventReader;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -21,7 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.UUID;
+import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -29,7 +30,15 @@ import tools.jackson.databind.node.ObjectNode;
 public final class Subscription implements AutoCloseable {
     /** Tells the subscriber of one event. */
     public interface Callback {
+        /** The success of a call that has reached nobody, as when a broker has no queue for it. */
+        Outcome UNHEARD = new Outcome.Done("nobody listens for it");
+
         Outcome call(ObjectNode event) throws InterruptedException;
+
+        /** False where the protocol has no way to tell of a mail. */
+        default boolean carriesMail() {
+            return true;
+        }
     }
 
     /**
@@ -46,28 +55,40 @@ public final class Subscription implements AutoCloseable {
             @Nullable String paused) {}
 
     private static final int EVENTS_A_STEP = 500;
-    private static final String REPLAY = "replay ";
 
     private final Terms terms;
     private final Database database;
     private final EventReader events;
     private final Clock clock;
+    private final Callback callback;
+    private final ObjLongConsumer<Transaction> onMailTaken;
     private final JobWorker worker;
+    private final Replays replays;
     private final Loop feeder;
 
     /** For how many jobs there was room when they were last counted, less those that were added since. */
     private long room;
 
-    /** A new subscriber starts at the end of the log. Make this before the deriver starts, so that it misses nothing. */
-    public Subscription(Terms terms, Callback callback, Database database, EventReader events, Clock clock) {
+    /**
+     * A new subscriber starts at the end of the log. Make this before the deriver starts, so that it misses nothing.
+     *
+     * @param onMailTaken is given the id of each mail whose {@code message.received} has succeeded, as its job ends
+     */
+    public Subscription(
+            Terms terms,
+            Callback callback,
+            ObjLongConsumer<Transaction> onMailTaken,
+            Database database,
+            EventReader events,
+            Clock clock) {
+        this.callback = callback;
+        this.onMailTaken = onMailTaken;
         this.terms = terms;
         this.database = database;
         this.events = events;
         this.clock = clock;
-        this.worker = new JobWorker(database, clock, terms.queue(), terms.policy(), job -> {
-            ObjectNode event = eventOf(job).orElse(null);
-            return event == null ? new Outcome.Done("erased before it was sent") : callback.call(event);
-        });
+        this.worker = new JobWorker(database, clock, terms.queue(), terms.policy(), this::run);
+        this.replays = new Replays(terms.queue(), database, clock, worker::wake);
         this.feeder = new Loop("feeder-" + terms.name(), events.log().grown(), Loop.POLL, this::feed);
         database.write(tx -> Cursors.create(tx, terms.queue(), EventLog.lastNumber(tx)));
     }
@@ -92,19 +113,34 @@ public final class Subscription implements AutoCloseable {
                 jobs.paused());
     }
 
-    /** Has this subscriber alone told once more that a mail was received, whatever its filters are. */
-    public Job replay(StoredMessage message) {
-        Jobs.NewJob replay = job(REPLAY + UUID.randomUUID(), "", message);
-        Job job = database.write(tx -> {
-            Jobs.enqueue(tx, terms.queue(), List.of(replay), clock.instant());
-            return Jobs.find(tx, terms.queue(), replay.key()).orElseThrow();
-        });
-        worker.wake();
-        return job;
+    public Replays replays() {
+        return replays;
+    }
+
+    public boolean carriesMail() {
+        return callback.carriesMail();
+    }
+
+    private Outcome run(Job job) throws InterruptedException {
+        if (Replays.isPage(job)) {
+            return replays.queuePage(job);
+        }
+        ObjectNode event = eventOf(job).orElse(null);
+        if (event == null) {
+            return new Outcome.Done("erased before it was sent");
+        }
+        Outcome outcome = callback.call(event);
+        boolean toldOfMail = event.path("type").asString().equals(Consequences.MESSAGE_RECEIVED)
+                && !outcome.equals(Callback.UNHEARD);
+        return toldOfMail && outcome instanceof Outcome.Done done
+                ? new Outcome.Done(
+                        done.answer(),
+                        tx -> onMailTaken.accept(tx, event.at("/data/id").asLong()))
+                : outcome;
     }
 
     private Optional<ObjectNode> eventOf(Job job) {
-        return job.key().startsWith(REPLAY)
+        return Replays.isCall(job)
                 ? events.replay(requireNonNull(job.cause()), job.id(), job.createdAt())
                 : events.show(Long.parseLong(job.payload()))
                         .filter(event -> !event.path("type").asString().equals(EventLog.ERASED));

@@ -52,7 +52,7 @@ class ClientTest extends ServiceTest {
                 http.send(
                         "POST", "/v1/disabled-addresses/import", "gone@people.example\nangry@people.example,complaint"),
                 200);
-        mailweir = closing(new Mailweir(URI.create("http://" + service.endpoint("http")), Http.ADMIN_TOKEN));
+        mailweir = closing(new Mailweir(URI.create("http://" + service.endpoint("http")), http.token("send")));
         var properties = new Properties();
         Map.of(
                         "mail.smtp.host",

@@ -44,7 +44,7 @@ class IntegratingTest extends ServiceTest {
         String answers = Programs.run(List.of(
                 "env",
                 "MAILWEIR_URL=http://" + service.endpoint("http"),
-                "TOKEN=" + Http.ADMIN_TOKEN,
+                "TOKEN=" + http.token("send"),
                 "sh",
                 "-c",
                 Manual.block("integrating.md", "steps.sh")));

@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.mailweir.core.net.Endpoint;
 import io.mailweir.testing.Application;
 import io.mailweir.testing.Eventually;
+import io.mailweir.testing.Mails;
 import io.mailweir.testing.Postfix;
 import io.mailweir.testing.ServiceTest;
 import io.mailweir.testing.SmtpClient;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
@@ -44,5 +46,60 @@ class PostfixTest extends ServiceTest {
         assertThat(bounce.get("original_message_id").asString()).isEqualTo("news-1@app.example");
         assertThat(bounce.at("/envelope/protocol").asString()).isEqualTo("lmtp");
         assertThat(bounce.at("/envelope/to/0").asString()).isEqualTo("bounces+news@app.example");
+    }
+
+    /** XCLIENT has Postfix take the session for one from that machine, and write its Received field accordingly. */
+    private SmtpClient strangerAt(Postfix postfix, String greeting) throws IOException {
+        return closing(SmtpClient.greeted(postfix.smtp(), "EHLO"))
+                .say("XCLIENT ADDR=203.0.113.9 NAME=localhost", "220")
+                .say("EHLO " + greeting, "250");
+    }
+
+    private void awaitStanding(Postfix postfix, String address, String standing) {
+        Eventually.holds(() -> assertThat(http.standing(address))
+                .as("%s%n%s", address, postfix.log())
+                .isEqualTo(standing));
+    }
+
+    @Test
+    void onlyItsOwnBounceOfOurOwnMailDisables() throws Exception {
+        start("smtp.listen = '127.0.0.1:0'\nbounces.threshold = 0");
+        // Strangers may write to app.example, whose unknown users are refused only by the next server.
+        String settings = "relayhost = [127.0.0.1]:" + ((Endpoint.Tcp) service.endpoint("smtp")).port()
+                + "\nrelay_domains = app.example\nrelay_transport = smtp\nsmtpd_authorized_xclient_hosts = 127.0.0.1\n";
+        Postfix postfix = closing(new Postfix(
+                settings + documented("main.cf"),
+                Map.of("mailweir", documented("mailweir"), "master.cf", "pickup unix n - n 60 1 pickup\n")));
+        String local = Mails.received("from localhost (localhost [127.0.0.1])");
+
+        closing(SmtpClient.greeted(postfix.smtp(), "EHLO"))
+                .send("bounces@app.example", "own@people.example", Mails.plain("News"));
+        postfix.sendmail("bounces@app.example", Mails.plain("News"), "piped@people.example");
+        strangerAt(postfix, "mx.far.example").send("", "bounces@app.example", Mails.userUnknown("far@people.example"));
+        strangerAt(postfix, "mx.far.example")
+                .send("", "bounces@app.example", local + Mails.userUnknown("field@people.example"));
+        strangerAt(postfix, "[127.0.0.1]").send("", "bounces@app.example", Mails.userUnknown("literal@people.example"));
+        strangerAt(postfix, "localhost (localhost [127.0.0.1]) by x")
+                .send("", "bounces@app.example", Mails.userUnknown("greeting@people.example"));
+        strangerAt(postfix, "mx.far.example")
+                .send(
+                        "bounces+verp=people.example@app.example",
+                        "nobody@app.example",
+                        local.replace("ESMTP", "ESMTPSA") + Mails.plain("Bait"));
+        strangerAt(postfix, "mx.far.example")
+                .say("MAIL FROM:<bounces@app.example>", "250")
+                .say("RCPT TO:<nobody@app.example> ORCPT=rfc822;orcpt@people.example", "250")
+                .say("DATA", "354")
+                .say(Mails.plain("Bait") + ".", "250");
+
+        for (String name : List.of("own", "piped")) {
+            awaitStanding(postfix, name + "@people.example", "disabled at 1");
+        }
+        for (String name : List.of("far", "field", "literal", "greeting", "verp", "orcpt")) {
+            awaitStanding(postfix, name + "@people.example", "unconfirmed at 1");
+        }
+        assertThat(http.all("/v1/disabled-addresses?"))
+                .extracting(address -> address.at("/last_bounce/evidence").asString())
+                .containsExactly("own_server", "own_server");
     }
 }

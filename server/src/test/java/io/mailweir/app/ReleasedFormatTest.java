@@ -1,5 +1,6 @@
 package io.mailweir.app;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mailweir.core.db.Copy;
@@ -8,6 +9,7 @@ import io.mailweir.core.db.Dialect;
 import io.mailweir.process.folder.Folder;
 import io.mailweir.testing.Http;
 import io.mailweir.testing.ImapClient;
+import io.mailweir.testing.Mails;
 import io.mailweir.testing.Rows;
 import io.mailweir.testing.ServiceTest;
 import java.io.IOException;
@@ -27,6 +29,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import org.apache.commons.codec.digest.DigestUtils;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
@@ -35,17 +38,25 @@ import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Opens stores that a release has written, where they lie and without a restore. Beside each in {@code stores/} is what that
- * release answered about it. Neither file is ever made anew.
+ * release answered about it. Neither is ever made anew.
  */
 class ReleasedFormatTest extends ServiceTest {
     private static final int SEAL_BYTES = 32;
 
-    /** Each answer that this version corrects on purpose, and what it is now. */
-    private static final Map<String, List<String>> CORRECTED =
-            Map.of("format-1", List.of(), "format-1-in-use", List.of());
-
     private InputStream resource(String name) throws IOException {
         return new GZIPInputStream(getClass().getResourceAsStream("/stores/" + name + ".gz"));
+    }
+
+    /** The answers that this version corrects on purpose. */
+    private List<String> corrected(String fixture) throws IOException {
+        try (InputStream list = getClass().getResourceAsStream("/stores/" + fixture + ".corrected.txt")) {
+            return list == null
+                    ? List.of()
+                    : new String(list.readAllBytes(), UTF_8)
+                            .lines()
+                            .filter(line -> line.startsWith("/"))
+                            .toList();
+        }
     }
 
     /** Leaves the test's store as the release left its own, and returns a second copy. */
@@ -102,7 +113,25 @@ class ReleasedFormatTest extends ServiceTest {
                     differences);
         }
 
-        assertThat(differences).containsExactlyInAnyOrderElementsOf(CORRECTED.get(fixture));
+        assertThat(differences).containsExactlyInAnyOrderElementsOf(corrected(fixture));
+    }
+
+    @Test
+    void earlierBouncesDisableOnlyWhereTheyWereProvenAndEarlierBansCanBeLifted() throws Exception {
+        layDown("format-1-in-use");
+        start("");
+        http.awaitIdle();
+
+        deliver(Mails.userUnknown("ann@people.example"));
+        deliver(Mails.userUnknown("bob@people.example"));
+        http.ban("spam@shop.example", false);
+
+        assertThat(http.standing("ann@people.example")).isEqualTo("disabled at 5");
+        assertThat(http.standing("bob@people.example")).isEqualTo("unconfirmed at 5");
+        assertThat(http.search("hello")).contains("Offer");
+        assertThat(sql("SELECT count(*) FROM bounces WHERE address = 'jo@people.example' AND may_disable"))
+                .as("an operator had released it")
+                .isOne();
     }
 
     /** Everything that the API and IMAP say of the store. */
@@ -157,6 +186,10 @@ class ReleasedFormatTest extends ServiceTest {
                 : item.get("address").asString() + item.path("received_at").asString("");
     }
 
+    private static String withoutTime(String path) {
+        return path.replaceFirst("\\d{4}-\\d\\d-[^/]*", "");
+    }
+
     /** An answer may gain fields, and a revision may rise. */
     private static void compare(String path, JsonNode released, JsonNode now, List<String> differences) {
         if (released.isObject() && now.isObject()) {
@@ -167,17 +200,19 @@ class ReleasedFormatTest extends ServiceTest {
                     "/(messages|conversations|events|jobs|bounces|held-bounces|disabled-addresses|imap/[^/]+)")) {
                 now.propertyNames().stream()
                         .filter(name -> !released.has(name))
-                        .forEach(name -> differences.add(path + "/" + name.replaceFirst("\\d{4}-.*", "") + " is new"));
+                        .forEach(name -> differences.add(path + "/" + withoutTime(name) + " is new"));
             }
         } else if (released.isArray() && now.isArray() && released.size() == now.size()) {
             for (int i = 0; i < released.size(); i++) {
                 compare(path + "/" + i, released.get(i), now.get(i), differences);
             }
         } else if (path.endsWith("/revision") ? now.asLong() < released.asLong() : !released.equals(now)) {
-            differences.add(path.replaceFirst("\\d{4}-.*", "")
+            differences.add(withoutTime(path)
                     + (now.isMissingNode()
                             ? " is gone"
-                            : now.isContainer() ? " differs" : " = " + now.asString("null")));
+                            : now.isContainer() || now.asString("").length() > 60
+                                    ? " differs"
+                                    : " = " + now.asString("null")));
         }
     }
 }

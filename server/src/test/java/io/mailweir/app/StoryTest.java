@@ -98,7 +98,7 @@ subscriber = [{name = 'forum', url = '%s', secret = '%s'}]
         closing(new Forum(new Forum.Settings(
                 forum.port(),
                 URI.create("http://" + service.endpoint("http")),
-                Http.ADMIN_TOKEN,
+                http.token("send"),
                 Application.SECRET,
                 URI.create("smtp://" + postfix.smtp()),
                 byRabbitMq ? URI.create(broker) : null)));

@@ -73,6 +73,24 @@ public final class Http implements AutoCloseable {
         return json(send("POST", "/v1/messages?" + query, mail), 202).get("id").asString();
     }
 
+    public HttpResponse<byte[]> ban(String sender, boolean banned) {
+        return send("PUT", "/v1/senders/" + sender, "{\"banned\": " + banned + "}");
+    }
+
+    /** Whether an address is disabled, unconfirmed or enabled, and its score. */
+    public String standing(String address) {
+        JsonNode found = address(address);
+        return (found.get("disabled").asBoolean() ? "disabled " : "")
+                + (found.get("unconfirmed").asBoolean() ? "unconfirmed " : "") + "at " + found.get("score");
+    }
+
+    /** Makes a token with one scope. */
+    public String token(String scope) {
+        return post("/v1/tokens", Map.of("name", "test", "scopes", List.of(scope)), 201)
+                .get("token")
+                .asString();
+    }
+
     public void mark(String sender, boolean bulk) {
         json(send("PUT", "/v1/senders/" + sender, "{\"bulk\": " + bulk + "}"), 200);
     }

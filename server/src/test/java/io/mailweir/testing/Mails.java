@@ -63,6 +63,17 @@ public final class Mails {
         return report(address, "failed", "5.1.1", "550 5.1.1 no such user");
     }
 
+    /** The same bounce as our server passes it on from a stranger. */
+    public static String unproven(String address) {
+        return received("from mx.far.example (mx.far.example [203.0.113.9])") + userUnknown(address);
+    }
+
+    /** A Received field of our Postfix, with its line end. */
+    public static String received(String from) {
+        return "Received: " + from
+                + "\r\n\tby mail.app.example (Postfix) with ESMTP id 4F2A1; Mon, 5 Jan 2026 10:30:00 +0100\r\n";
+    }
+
     public static String report(String address, String action, String status, String diagnostic) {
         return crlf("""
                 From: MAILER-DAEMON@mail.app.example

@@ -87,11 +87,20 @@ public final class RabbitMq {
                         "-kernel inet_dist_use_interface {127,0,0,1} +S 1:1")
                 .forEach((name, value) -> builder.environment().put("RABBITMQ_" + name, value.toString()));
         node = builder.start();
-        Eventually.holds(
-                () -> assertThat(!node.isAlive() || talk(Channel::isOpen)).isTrue());
+        Eventually.holds(() -> assertThat(!node.isAlive() || isUp())
+                .as(Files.readString(folder.resolve("output")))
+                .isTrue());
         assertThat(node.isAlive())
                 .as(Files.readString(folder.resolve("output")))
                 .isTrue();
+    }
+
+    private boolean isUp() {
+        try {
+            return talk(Channel::isOpen);
+        } catch (Exception _) {
+            return false;
+        }
     }
 
     /** SIGKILL. */

@@ -41,4 +41,16 @@ public abstract class ServiceTest extends StoreTest {
             return reply.substring(reply.lastIndexOf(' ') + 1);
         }
     }
+
+    /** Posts a mail, waits until it is processed, and returns its id. */
+    protected String ingest(String query, String mail) {
+        String id = http.ingest(query, mail);
+        http.awaitIdle();
+        return id;
+    }
+
+    /** The same for a mail that arrived some days ago. */
+    protected String ingestFromDaysAgo(double days, String mail) {
+        return ingest("received_at=" + clock.instant().minusSeconds(Math.round(days * 86_400)), mail);
+    }
 }

@@ -14,10 +14,16 @@ public final class VerdictExtension implements Extension<Verdict> {
     }
 
     @Override
+    public int version() {
+        return 2;
+    }
+
+    @Override
     public Verdict derive(FactReader reader) {
         Mail mail = reader.mail();
         return new Verdict(
                 mail.kind(),
+                mail.kindRule(),
                 HeadingExtension.cut(mail.originalMessageId()),
                 HeadingExtension.cut(mail.originalSender()),
                 mail.recipients(),

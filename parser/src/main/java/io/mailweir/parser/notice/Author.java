@@ -42,18 +42,20 @@ final class Author {
 
     static Author of(Message message, Wording wording) {
         String from = start(message.header().text("from"));
-        int at = from.lastIndexOf('@');
-        // Without the domain, and with "mail.daemon" as two words.
-        String name = (at < 0 ? from : from.substring(0, at) + " " + from.substring(Addresses.domainEnd(from, at)))
-                .replace('.', ' ')
-                .replace('@', ' ');
         boolean nobody = message.header().has("from") && (from.isBlank() || from.contains("<>"));
-        Set<Sign> sender = nobody ? Set.of(Sign.DAEMON) : wording.sender().meanings(name);
+        Set<Sign> sender = nobody ? Set.of(Sign.DAEMON) : signsInName(from, wording);
         return new Author(
                 message, sender, wording.subject().find(start(message.header().text("subject"))));
     }
 
-    private static String start(@Nullable String field) {
+    static Set<Sign> signsInName(String from, Wording wording) {
+        int at = from.lastIndexOf('@');
+        // Without the domain, and with "mail.daemon" as two words.
+        String name = at < 0 ? from : from.substring(0, at) + " " + from.substring(Addresses.domainEnd(from, at));
+        return wording.sender().meanings(name.replace('.', ' ').replace('@', ' '));
+    }
+
+    static String start(@Nullable String field) {
         return field == null ? "" : field.substring(0, Math.min(field.length(), MAX_FIELD_CHARS));
     }
 

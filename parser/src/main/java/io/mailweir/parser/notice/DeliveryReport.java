@@ -63,6 +63,7 @@ final class DeliveryReport {
                 : new Recipient(address, null, null, null, Reason.UNKNOWN, disposition, null);
         return new Finding(
                 refused ? Kind.BOUNCE : Kind.DELIVERED,
+                "the Disposition field of a read notice",
                 address == null ? List.of() : List.of(recipient),
                 fields.messageId("original-message-id"));
     }

@@ -49,7 +49,7 @@ final class FeedbackReport {
     private static Finding report(Header fields, Header returned) {
         String type = requireNonNullElse(fields.first("feedback-type"), "abuse").toLowerCase(Locale.ROOT);
         if (type.equals("not-spam")) {
-            return Finding.NOTHING; // RFC 6430: the opposite of a complaint
+            return new Finding(Kind.MESSAGE, "Feedback-Type: not-spam"); // RFC 6430: the opposite of a complaint
         }
         List<String> named = Stream.of("original-rcpt-to", "removal-recipient")
                 .flatMap(name -> fields.all(name).stream())
@@ -78,6 +78,7 @@ final class FeedbackReport {
     static Finding complaint(List<String> addresses, Reason reason, String rule) {
         return new Finding(
                 Kind.COMPLAINT,
+                rule,
                 addresses.stream()
                         .map(address -> new Recipient(address, null, null, null, reason, null, rule))
                         .toList());

@@ -12,14 +12,22 @@ import org.jspecify.annotations.Nullable;
 /**
  * What one way of reading made of a mail.
  *
+ * @param rule what has decided the kind
  * @param originalMessageId set only by a format that states it in a place of its own
  */
 record Finding(
-        Kind kind, List<Recipient> recipients, @Nullable String originalMessageId) {
-    static final Finding NOTHING = new Finding(Kind.MESSAGE, List.of());
+        Kind kind,
+        String rule,
+        List<Recipient> recipients,
+        @Nullable String originalMessageId) {
+    static final Finding NOTHING = new Finding(Kind.MESSAGE, "too little shows a notice or an automatic reply");
 
-    Finding(Kind kind, List<Recipient> recipients) {
-        this(kind, recipients, null);
+    Finding(Kind kind, String rule) {
+        this(kind, rule, List.of());
+    }
+
+    Finding(Kind kind, String rule, List<Recipient> recipients) {
+        this(kind, rule, recipients, null);
     }
 
     /** The worst that happened to any recipient, with those to whom it happened, each once. */
@@ -34,7 +42,8 @@ record Finding(
                 }
             }
             if (!recipients.isEmpty()) {
-                return Optional.of(new Finding(kind, List.copyOf(recipients.values())));
+                return Optional.of(
+                        new Finding(kind, "the fields of a delivery report", List.copyOf(recipients.values())));
             }
         }
         return Optional.empty();

@@ -3,19 +3,41 @@ package io.mailweir.parser.notice;
 import io.mailweir.api.Kind;
 import io.mailweir.api.Recipient;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a mail was found to be, and whom it is about.
  *
+ * @param rule what has decided the kind
+ * @param returnedReceivedFields those of the mail that it returns
  * @param problems the limits that kept it from being read whole
  */
 public record Notice(
         Kind kind,
+        String rule,
         @Nullable String originalMessageId,
         @Nullable String originalSender,
+        List<String> returnedReceivedFields,
         List<Recipient> recipients,
         @Nullable Recipient unnamedRecipient,
         List<String> problems) {
-    public static final Notice NONE = new Notice(Kind.MESSAGE, null, null, List.of(), null, List.of());
+    /** That of a mail which is no notice. */
+    public static Notice none(String rule) {
+        return new Notice(Kind.MESSAGE, rule, null, null, List.of(), List.of(), null, List.of());
+    }
+
+    /** The same inside another notice, whose returned mail has these Received fields. */
+    Notice wrapped(List<String> receivedFields) {
+        return new Notice(
+                kind,
+                rule + ", inside another notice",
+                originalMessageId,
+                originalSender,
+                Stream.concat(receivedFields.stream(), returnedReceivedFields.stream())
+                        .toList(),
+                recipients,
+                unnamedRecipient,
+                problems);
+    }
 }

@@ -7,6 +7,7 @@ import io.mailweir.api.Kind;
 import io.mailweir.api.Reason;
 import io.mailweir.api.Recipient;
 import io.mailweir.parser.mime.Message;
+import io.mailweir.parser.wording.Sign;
 import io.mailweir.parser.wording.Wording;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,10 +38,23 @@ public final class NoticeReader {
         return new Diagnoser(wording).refusal(code, text).about(address, null);
     }
 
+    /** Whether a header says by itself that a mail system or another program wrote its mail. */
+    public boolean declaresProgram(Message message) {
+        Author author = Author.of(message, wording);
+        return author.isReport() || author.isMailSystem() || author.isAutomatic();
+    }
+
+    /** Whether an address is named as those are from which mail systems send their notices. */
+    public boolean isMailerDaemon(String address) {
+        // RFC 5321 section 4.5.1 reserves the postmaster, and Exchange puts a long number behind its own name.
+        return address.matches("(?i)(?:postmaster|microsoftexchange\\p{XDigit}*+)@.*")
+                || Author.signsInName(address, wording).contains(Sign.DAEMON);
+    }
+
     private Notice read(Message message, int wrappings) {
         Author author = Author.of(message, wording);
         if (!author.mayBeProgram()) {
-            return Notice.NONE;
+            return Notice.none("no sign of a program");
         }
         Layout layout = Layout.of(message, wording);
         var context = new Context(message, author, layout, wording);
@@ -53,10 +67,10 @@ public final class NoticeReader {
         if (finding.recipients().isEmpty() && author.isMailSystem() && attached != null && wrappings < MAX_WRAPPINGS) {
             Notice inner = read(attached.get(), wrappings + 1);
             if (!inner.recipients().isEmpty()) {
-                return inner;
+                return inner.wrapped(layout.returned().all("received"));
             }
         }
-        return finding.kind() == Kind.MESSAGE ? Notice.NONE : notice(finding, context);
+        return finding.kind() == Kind.MESSAGE ? Notice.none(finding.rule()) : notice(finding, context);
     }
 
     private static Notice notice(Finding finding, Context context) {
@@ -84,8 +98,10 @@ public final class NoticeReader {
                 finding.originalMessageId() != null ? finding.originalMessageId() : context.originalMessageId();
         return new Notice(
                 finding.kind(),
+                finding.rule(),
                 originalId,
                 context.originalSender(),
+                context.layout().returned().all("received"),
                 List.copyOf(recipients),
                 unnamed,
                 List.copyOf(problems));

@@ -32,26 +32,30 @@ final class Prose {
 
     private Optional<Finding> read() {
         boolean relaysAbsence = author.subjectOpensWith(Sign.AUTOMATIC) && context.textShows(Sign.AWAY);
-        if ((!author.isMailSystem() || relaysAbsence) && isAbsenceNote()) {
-            return Optional.of(new Finding(Kind.AUTO_REPLY, List.of()));
+        Optional<Finding> absence = AbsenceNote.read(context);
+        if ((!author.isMailSystem() || relaysAbsence) && absence.isPresent()) {
+            return absence;
         }
         if (isReceipt()) {
-            return Optional.of(new Finding(Kind.DELIVERED, List.of()));
+            return Optional.of(new Finding(Kind.DELIVERED, "the words of a receipt"));
         }
         List<Recipient> recipients = recipients();
         if (isChallenge(recipients)) {
-            return Optional.of(new Finding(Kind.AUTO_REPLY, List.of()));
+            return Optional.of(new Finding(Kind.AUTO_REPLY, "a request to confirm a mail that is held"));
         }
         if (isFailureNotice(recipients)) {
-            return Optional.of(new Finding(
-                    context.saysDelayed() || mayStillArrive(recipients) ? Kind.DELAY : Kind.BOUNCE, recipients));
+            return Optional.of(
+                    context.saysDelayed() || mayStillArrive(recipients)
+                            ? new Finding(Kind.DELAY, "the words of a delay, with signs of a mail system", recipients)
+                            : new Finding(
+                                    Kind.BOUNCE, "the words of a failure, with signs of a mail system", recipients));
         }
-        boolean answers = isAbsenceNote()
-                || author.declaresAutoReply()
+        boolean answers = author.declaresAutoReply()
                 || (author.isAutomatic()
                         && author.isAnswer()
                         && (author.hasNullSender() || context.textShows(Sign.AUTOMATIC)));
-        return answers ? Optional.of(new Finding(Kind.AUTO_REPLY, List.of())) : Optional.empty();
+        return absence.or(() -> Optional.of(new Finding(Kind.AUTO_REPLY, "the header declares an automatic answer"))
+                .filter(_ -> answers));
     }
 
     /** Where no words say that delivery has failed, a passing trouble is taken for a warning, which never scores. */
@@ -63,19 +67,6 @@ final class Prose {
                 && !author.subjectStates(Sign.FAILED)
                 && !context.textShows(Sign.FAILED)
                 && !context.textShows(Sign.FINAL);
-    }
-
-    private boolean isAbsenceNote() {
-        if (author.isAutomatic()) {
-            boolean answers = author.declaresAutoReply() || author.hasNullSender() || author.isAnswer();
-            return author.subjectShows(Sign.AUTOMATIC)
-                    || author.subjectShows(Sign.AWAY)
-                    || (answers && !author.subjectShows(Sign.FAILED) && context.textShows(Sign.AWAY));
-        }
-        // A person who answers such a note keeps its subject, behind "Re:".
-        return !author.isQuoting()
-                && (author.subjectShows(Sign.AUTOMATIC)
-                        || (author.subjectShows(Sign.AWAY) && context.textShows(Sign.AWAY)));
     }
 
     private boolean isReceipt() {

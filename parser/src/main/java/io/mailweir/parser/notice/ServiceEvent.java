@@ -11,6 +11,8 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** Reads the JSON in which Amazon SES mails its bounces, complaints and deliveries through SNS. */
 final class ServiceEvent {
+    private static final String RULE = "an event of Amazon SES";
+
     private ServiceEvent() {}
 
     static Optional<Finding> read(Context context) {
@@ -55,6 +57,7 @@ final class ServiceEvent {
                 Diagnosis success = Diagnosis.ofSuccess(null, text(event.path("delivery"), "smtpResponse"));
                 yield new Finding(
                         Kind.DELIVERED,
+                        RULE,
                         event.at("/delivery/recipients")
                                 .valueStream()
                                 .map(each -> success.about(Addresses.only(each.asString("")), null))
@@ -67,12 +70,13 @@ final class ServiceEvent {
                 .messageId("id");
         return finding.recipients().isEmpty()
                 ? Optional.empty()
-                : Optional.of(new Finding(finding.kind(), finding.recipients(), originalId));
+                : Optional.of(new Finding(finding.kind(), RULE, finding.recipients(), originalId));
     }
 
     private static Finding failures(Kind kind, JsonNode recipients, Diagnoser diagnoser) {
         return new Finding(
                 kind,
+                RULE,
                 recipients
                         .valueStream()
                         .map(each -> diagnoser

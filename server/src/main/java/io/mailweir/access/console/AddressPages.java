@@ -10,6 +10,7 @@ import tools.jackson.databind.JsonNode;
 /** One address, the lists of addresses and bounces, and what can be done to them. */
 final class AddressPages {
     private static final String LIST = "/v1/disabled-addresses";
+    private static final String UNCONFIRMED = "/v1/unconfirmed-addresses";
 
     private AddressPages() {}
 
@@ -80,6 +81,11 @@ final class AddressPages {
                                 "bounces",
                                 "Held bounces",
                                 Map.of("list", visit.list("/v1/held-bounces"), "held", true))),
+                Page.get(
+                        "unconfirmed",
+                        visit -> visit.show(
+                                "unconfirmed", "Unconfirmed addresses", Map.of("list", visit.list(UNCONFIRMED)))),
+                Page.change("unconfirmed-settle", AddressPages::settle),
                 Page.get("bounces", AddressPages::bounces));
     }
 
@@ -101,6 +107,14 @@ final class AddressPages {
         Item after = visit.post(path(visit) + "/" + action, body);
         return after.text("address") + " is "
                 + (after.flag("disabled") ? "disabled." : "enabled, with a score of " + after.number("score") + ".");
+    }
+
+    private static String settle(Visit visit) throws IOException {
+        boolean confirms = visit.field("verdict").equals("confirm");
+        Item outcome = visit.post(
+                UNCONFIRMED + (confirms ? "/confirm" : "/discard"),
+                Map.of("addresses", visit.http().formParams("a")));
+        return "Addresses " + (confirms ? "disabled: " : "reset: ") + outcome.count("addresses") + ".";
     }
 
     private static void bounces(Visit visit) throws IOException {

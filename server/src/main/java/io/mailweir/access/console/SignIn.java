@@ -59,7 +59,7 @@ final class SignIn {
                     401,
                     scopes.isEmpty()
                             ? "That token is unknown, was revoked, or is only for IMAP."
-                            : "That token may only hand in mail. Use one that can read.");
+                            : "That token reads no mail. Use one that can read.");
         }
     }
 

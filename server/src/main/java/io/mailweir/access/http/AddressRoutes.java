@@ -36,24 +36,33 @@ public final class AddressRoutes {
 
     public List<Route> routes() {
         return List.of(
-                Route.post("/v1/addresses/lookup", Scope.READ, this::lookUp),
-                Route.get("/v1/addresses/{address}", Scope.READ, this::show, "include_raw"),
-                Route.post("/v1/addresses/{address}/reset", Scope.WRITE, this::reset, "force"),
+                Route.post("/v1/addresses/lookup", Scope.READ, this::lookUp).orWith(Scope.SEND),
+                Route.get("/v1/addresses/{address}", Scope.READ, this::show, "include_raw")
+                        .orWith(Scope.SEND),
+                Route.post("/v1/addresses/{address}/reset", Scope.SEND, this::reset, "force"),
                 Route.post("/v1/addresses/{address}/disable", Scope.WRITE, this::disable),
                 Route.post("/v1/addresses/{address}/release", Scope.WRITE, this::release),
                 Route.get("/v1/held-bounces", Scope.READ, this::listHeld, "limit", "cursor"),
-                Route.post("/v1/smtp-failures", Scope.WRITE, this::reportFailure));
+                Route.post("/v1/smtp-failures", Scope.SEND, this::reportFailure));
     }
 
     private void lookUp(Call call) throws IOException {
         Body body = call.body("addresses", "include_raw");
         List<Address> asked =
                 body.texts("addresses", MAX_LOOKUP).stream().map(Address::of).toList();
-        call.answerList(addresses.lookUp(asked, body.flag("include_raw")), null);
+        call.answerList(addresses.lookUp(asked, mayIncludeRaw(call, body.flag("include_raw"))), null);
     }
 
     private void show(Call call) throws IOException {
-        call.answer(200, addresses.withHistory(call.address(), call.flag("include_raw")));
+        call.answer(200, addresses.withHistory(call.address(), mayIncludeRaw(call, call.flag("include_raw"))));
+    }
+
+    /** A bounce's raw text is mail, and holds the mail that came back. */
+    private static boolean mayIncludeRaw(Call call, boolean asked) {
+        if (asked) {
+            call.require(List.of(Scope.READ));
+        }
+        return asked;
     }
 
     private void reset(Call call) throws IOException, InterruptedException {

@@ -3,8 +3,10 @@ package io.mailweir.access.http;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import io.javalin.http.Context;
+import io.mailweir.access.token.Scope;
 import io.mailweir.api.Term;
 import io.mailweir.core.Body;
 import io.mailweir.core.Json;
@@ -43,6 +45,7 @@ final class Call {
     private final Context http;
 
     private final Fields query = new Fields(true);
+    private List<Scope> granted = List.of();
 
     /** Decodes the query itself, since Javalin would use the body's charset and drop what it cannot decode. */
     Call(Context http) {
@@ -71,6 +74,20 @@ final class Call {
         return credentials.length == 2 && credentials[0].equalsIgnoreCase("Bearer")
                 ? Optional.of(credentials[1])
                 : Optional.empty();
+    }
+
+    void grant(List<Scope> scopes) {
+        granted = scopes;
+    }
+
+    /** Refuses the request unless its token allows one of these. */
+    void require(List<Scope> anyOf) {
+        if (anyOf.stream().noneMatch(needed -> granted.stream().anyMatch(scope -> scope.includes(needed)))) {
+            throw new Problem(
+                    403,
+                    "this needs a token with the scope "
+                            + anyOf.stream().map(Scope::id).collect(joining(" or ")));
+        }
     }
 
     Context http() {
@@ -113,11 +130,17 @@ final class Call {
     /** Runs a command under the request's Idempotency-Key, and returns the status to answer with. */
     <C extends Record> int run(Commands commands, Commands.Type<C> type, String subject, C command)
             throws InterruptedException {
+        return run(commands, type, subject, command, "");
+    }
+
+    /** The same for a request's further command, whose key is told from the first's by a suffix. */
+    <C extends Record> int run(Commands commands, Commands.Type<C> type, String subject, C command, String keySuffix)
+            throws InterruptedException {
         String key = http.header("Idempotency-Key");
         if (key != null && (key.isEmpty() || key.length() > MAX_KEY_CHARS)) {
             throw Problem.badRequest("Idempotency-Key must have 1 to " + MAX_KEY_CHARS + " characters");
         }
-        return switch (commands.run(type, subject, command, key)) {
+        return switch (commands.run(type, subject, command, key == null ? null : key + keySuffix)) {
             case APPLIED -> 200;
             case STORED -> 202;
             case KEY_REUSED -> throw new Problem(422, "this Idempotency-Key was used for a different request");

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.mailweir.access.token.Scope;
 import io.mailweir.core.Body;
-import io.mailweir.core.Times;
 import io.mailweir.process.Address;
 import io.mailweir.process.bounce.AddressView;
 import io.mailweir.process.bounce.DisabledList;
@@ -21,9 +20,10 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** The disabled list as a whole: pages and files of it, undoing, and the breaker. */
+/** The disabled list as a whole: pages and files of it, undoing, the breaker, and the addresses that are unconfirmed. */
 public final class DisabledRoutes {
     private static final int MAX_FIELD_CHARS = 255;
+    private static final int MAX_ADDRESSES = 10_000;
 
     private final DisabledList list;
 
@@ -37,6 +37,15 @@ public final class DisabledRoutes {
                 Route.get("/v1/disabled-addresses/export", Scope.READ, this::export, "format", "except"),
                 Route.post("/v1/disabled-addresses/import", Scope.ADMIN, this::load, "dry_run", "column"),
                 Route.post("/v1/disabled-addresses/undo", Scope.ADMIN, this::undo),
+                Route.get(
+                                "/v1/unconfirmed-addresses",
+                                Scope.READ,
+                                call -> page(call, list::unconfirmedAfter),
+                                "limit",
+                                "cursor")
+                        .orWith(Scope.SEND),
+                Route.post("/v1/unconfirmed-addresses/confirm", Scope.SEND, call -> settle(call, true)),
+                Route.post("/v1/unconfirmed-addresses/discard", Scope.SEND, call -> settle(call, false)),
                 Route.get("/v1/breaker", Scope.READ, call -> call.answer(200, list.breaker())),
                 Route.get("/v1/breaker/waiting", Scope.READ, call -> page(call, list::waitingAfter), "limit", "cursor"),
                 Route.post("/v1/breaker/confirm", Scope.ADMIN, call -> answer(call, list.closeBreaker(true))),
@@ -76,8 +85,8 @@ public final class DisabledRoutes {
         }
         var selection = new DisabledList.Selection(
                 reason == null ? DisabledReason.BOUNCES : Call.term("reason", reason, DisabledReason.class),
-                time(body, "since", Instant.MIN),
-                time(body, "until", Instant.MAX),
+                requireNonNullElse(body.timeOrNull("since"), Instant.MIN),
+                requireNonNullElse(body.timeOrNull("until"), Instant.MAX),
                 domain == null ? null : Address.domainOf(domain));
         if (selection.since().isAfter(selection.until())) {
             throw Problem.badRequest("since must be before until");
@@ -88,8 +97,15 @@ public final class DisabledRoutes {
         answer(call, list.undo(selection, body.flag("dry_run")));
     }
 
-    private static Instant time(Body body, String field, Instant otherwise) {
-        return body.has(field) ? Times.parse(field, body.text(field, MAX_FIELD_CHARS)) : otherwise;
+    private void settle(Call call, boolean confirmed) throws IOException, InterruptedException {
+        Body body = call.body("addresses", "all");
+        if (body.has("addresses") == body.flag("all")) {
+            throw Problem.badRequest("name the addresses, or else set all to true");
+        }
+        Stream<String> addresses = body.flag("all")
+                ? list.unconfirmedAfter("").map(AddressView::address)
+                : body.texts("addresses", MAX_ADDRESSES).stream();
+        answer(call, list.settle(addresses.map(Address::of), confirmed));
     }
 
     private static void answer(Call call, DisabledList.Outcome outcome) throws IOException {

@@ -111,8 +111,9 @@ public final class HttpApi implements AutoCloseable {
     private void handle(Route route, Context http) throws IOException, InterruptedException {
         http.header("X-Content-Type-Options", "nosniff").header("Cache-Control", "no-store");
         var call = new Call(http);
-        if (route.scope() != null) {
-            authorise(call, route.scope());
+        if (!route.scopes().isEmpty()) {
+            authenticate(call);
+            call.require(route.scopes());
         }
         if (!route.parameters().containsAll(call.queryNames())
                 && !route.parameters().contains(Route.ANY_QUERY)) {
@@ -136,7 +137,7 @@ public final class HttpApi implements AutoCloseable {
         }
     }
 
-    private void authorise(Call call, Scope needed) {
+    private void authenticate(Call call) {
         boolean bearer = call.token().isPresent();
         List<Scope> scopes = call.token().map(tokens::scopesOf).orElse(List.of());
         if (scopes.isEmpty()) {
@@ -147,9 +148,7 @@ public final class HttpApi implements AutoCloseable {
                             ? "the token is unknown, was revoked, or is only for IMAP"
                             : "send a token as `Authorization: Bearer TOKEN`");
         }
-        if (scopes.stream().noneMatch(scope -> scope.includes(needed))) {
-            throw new Problem(403, "this needs a token with the scope " + needed.id());
-        }
+        call.grant(scopes);
     }
 
     private static void answerProblem(Exception error, Context http) {

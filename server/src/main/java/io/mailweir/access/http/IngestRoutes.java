@@ -5,6 +5,7 @@ import io.mailweir.access.token.Scope;
 import io.mailweir.core.Times;
 import io.mailweir.core.mailstore.Envelope;
 import io.mailweir.core.mailstore.Trace;
+import io.mailweir.core.mailstore.WayIn;
 import io.mailweir.process.pipeline.Acceptance;
 import io.mailweir.process.pipeline.Arrival;
 import io.mailweir.process.pipeline.Filing;
@@ -81,7 +82,8 @@ public final class IngestRoutes {
                 .map(IngestRoutes::address)
                 .filter(address -> !address.isEmpty())
                 .toList();
-        var envelope = new Envelope(from == null ? null : address(from), to, new Trace("http", http.ip(), null, null));
+        var envelope =
+                new Envelope(from == null ? null : address(from), to, new Trace(WayIn.HTTP, http.ip(), null, null));
         InputStream body = call.upload(acceptance.maxMessageBytes());
         switch (store(body, envelope, filing(call))) {
             case Arrival.Stored stored -> {

@@ -14,6 +14,7 @@ import io.mailweir.parser.MailReader;
 import io.mailweir.process.Address;
 import io.mailweir.process.pipeline.FileNames;
 import io.mailweir.process.pipeline.Flags;
+import io.mailweir.process.pipeline.KindCorrection;
 import io.mailweir.process.pipeline.MessageFilter;
 import io.mailweir.process.pipeline.MessageReader;
 import io.mailweir.process.pipeline.MessageSummary;
@@ -61,7 +62,7 @@ public final class MessageRoutes {
                         "limit",
                         "cursor"),
                 Route.get("/v1/messages/{id}", Scope.READ, call -> show(call, 200)),
-                Route.patch("/v1/messages/{id}", Scope.WRITE, this::flag),
+                Route.patch("/v1/messages/{id}", Scope.WRITE, this::change),
                 Route.get("/v1/messages/{id}/explain", Scope.READ, this::explain),
                 Route.post(
                         "/v1/search/rebuild",
@@ -89,15 +90,22 @@ public final class MessageRoutes {
                 limit -> messages.list(filter, call.cursor(Long.MAX_VALUE), limit), MessageSummary::id, List::stream);
     }
 
-    private void flag(Call call) throws IOException, InterruptedException {
+    private void change(Call call) throws IOException, InterruptedException {
         long id = message(call).id();
-        Body body = call.body("seen", "answered", "flagged");
+        Body body = call.body("seen", "answered", "flagged", "kind");
+        String kind = body.textOrNull("kind", 100);
+        var correction = new KindCorrection(id, kind == null ? null : Call.term("kind", kind, Kind.class));
         Map<Boolean, List<Flags.Flag>> named = Stream.of(Flags.Flag.values())
                 .filter(flag -> body.has(flag.id()))
                 .collect(Collectors.groupingBy(flag -> body.flag(flag.id())));
         var change = new Flags.Change(
                 List.of(id), named.getOrDefault(true, List.of()), named.getOrDefault(false, List.of()), null);
-        show(call, call.run(commands, Flags.Change.COMMAND, String.valueOf(id), change));
+        int status = call.run(commands, Flags.Change.COMMAND, String.valueOf(id), change);
+        show(
+                call,
+                body.mentions("kind")
+                        ? call.run(commands, KindCorrection.COMMAND, String.valueOf(id), correction, "\nkind")
+                        : status);
     }
 
     private void explain(Call call) throws IOException {

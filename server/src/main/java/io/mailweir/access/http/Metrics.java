@@ -37,7 +37,7 @@ final class Metrics {
         metrics.gauge(
                 "backlog_age_seconds", "How long the mail that is next in line has waited", status.backlogAgeSeconds());
         metrics.gauge("search_backlog", "Mail that waits for the search index", status.searchBacklog());
-        metrics.counter("accepted", "Mail that was stored", Messages.lastId(tx));
+        metrics.counter("accepted", "Mail that was stored", Messages.countEverStored(tx));
         metrics.counter("deferred", "Mail whose sender this node told to try later", deferred);
         for (Level level : Level.values()) {
             metrics.gauge(
@@ -65,6 +65,10 @@ final class Metrics {
         metrics.counter("derivations", "Extension runs on this node", status.derivations());
         metrics.counter("events", "Events that were written", status.events());
         metrics.gauge("disabled_addresses", "Disabled addresses", status.disabledAddresses());
+        metrics.gauge(
+                "unconfirmed_addresses",
+                "Addresses that only unproven bounces would disable",
+                status.unconfirmedAddresses());
         metrics.gauge("held_bounces", "Bounces whose evidence was not enough", status.heldBounces());
         metrics.gauge(
                 "breaker_tripped",

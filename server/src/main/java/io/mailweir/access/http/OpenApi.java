@@ -94,9 +94,7 @@ public final class OpenApi {
                                 .replaceFirst("_$", ""))
                 .set("summary", told.required("summary"));
         ArrayNode security = operation.putArray("security");
-        if (route.scope() != null) {
-            security.addObject().putArray("token").add(route.scope().id());
-        }
+        route.scopes().forEach(scope -> security.addObject().putArray("token").add(scope.id()));
 
         ArrayNode parameters = operation.putArray("parameters");
         PATH_PARAMETER

@@ -25,13 +25,13 @@ public final class ReturnPathRoutes {
 
     public ReturnPathRoutes(@Nullable ReturnPathSettings settings, Database database, Clock clock) {
         this.database = database;
-        this.returnPaths = settings == null ? null : new ReturnPaths(settings, database, clock);
+        this.returnPaths = settings == null ? null : new ReturnPaths(settings, database, clock).withKey();
         this.clock = clock;
     }
 
     public List<Route> routes() {
         return List.of(
-                Route.post("/v1/return-paths", Scope.WRITE, this::issue),
+                Route.post("/v1/return-paths", Scope.SEND, this::issue),
                 Route.post("/v1/return-paths/rotate-key", Scope.ADMIN, this::rotate));
     }
 

@@ -6,8 +6,10 @@ import io.mailweir.access.token.Scope;
 import io.mailweir.core.Body;
 import io.mailweir.core.db.Database;
 import io.mailweir.core.derive.Commands;
+import io.mailweir.parser.MailReader;
 import io.mailweir.process.Address;
 import io.mailweir.process.classify.Senders;
+import io.mailweir.process.trust.Reporters;
 import java.io.IOException;
 import java.util.List;
 
@@ -15,8 +17,10 @@ import java.util.List;
 public final class SenderRoutes {
     private final Database database;
     private final Commands commands;
+    private final Reporters reporters;
 
-    public SenderRoutes(Database database, Commands commands) {
+    public SenderRoutes(Database database, Commands commands, Reporters reporters) {
+        this.reporters = reporters;
         this.database = database;
         this.commands = commands;
     }
@@ -45,6 +49,11 @@ public final class SenderRoutes {
             throw Problem.badRequest("a mark is for one address, and takes no pattern");
         }
         Body body = call.body("bulk", "banned");
+        if (body.flag("banned") && (MailReader.isMailerDaemon(address) || reporters.includes(call.address()))) {
+            throw new Problem(
+                    409,
+                    "bounces or complaints come from that address, and a ban would stop them from counting; to keep them from a subscriber, set its events or mailboxes");
+        }
         var mark = new Senders.Mark(address, body.flagOrNull("bulk"), body.flagOrNull("banned"));
         show(call, call.run(commands, Senders.Mark.COMMAND, address, mark));
     }

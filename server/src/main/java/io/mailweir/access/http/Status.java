@@ -15,9 +15,11 @@ record Status(
         long derivations,
         long events,
         long disabledAddresses,
+        long unconfirmedAddresses,
         long heldBounces,
         Breaker.View breaker,
         long deadJobs,
         List<String> warnings,
+        List<String> notes,
         List<Subscription.Status> subscribers,
         List<SourceStatus> sources) {}

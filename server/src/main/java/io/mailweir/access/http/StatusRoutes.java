@@ -19,6 +19,7 @@ import io.mailweir.process.bounce.BounceSettings;
 import io.mailweir.process.bounce.Breaker;
 import io.mailweir.process.bounce.DisabledList;
 import io.mailweir.process.bounce.HeldBounces;
+import io.mailweir.process.bounce.Unconfirmed;
 import io.mailweir.process.pipeline.Acceptance;
 import io.mailweir.process.pipeline.MailQueue;
 import io.mailweir.process.rederive.Rederivations;
@@ -90,10 +91,12 @@ public final class StatusRoutes {
     private Status status(Transaction tx) {
         long backlog = Inbox.size(tx);
         Breaker.View breaker = Breaker.view(tx, bounces);
+        long unconfirmed = Unconfirmed.count(tx, clock.instant());
         List<String> warnings = Stream.concat(
                         Stream.of(
                                 acceptance.backlog().warning(),
                                 breaker.warning(),
+                                Unconfirmed.warning(unconfirmed),
                                 HeldBounces.warning(tx, clock.instant())),
                         consumers.stream().map(QueueConsumer::warning))
                 .flatMap(Optional::stream)
@@ -107,10 +110,13 @@ public final class StatusRoutes {
                 rules.runs(),
                 EventLog.lastNumber(tx),
                 DisabledList.count(tx),
+                unconfirmed,
                 HeldBounces.count(tx),
                 breaker,
                 Jobs.dead(tx),
                 warnings,
+                Unconfirmed.noteForSources(bounces).filter(_ -> !sources.isEmpty() && unconfirmed == 0).stream()
+                        .toList(),
                 subscriptions.stream()
                         .map(subscription -> subscription.status(tx))
                         .toList(),

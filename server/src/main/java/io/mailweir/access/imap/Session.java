@@ -9,6 +9,7 @@ import io.mailweir.access.imap.syntax.RequestParser;
 import io.mailweir.access.token.Scope;
 import io.mailweir.core.Failure;
 import io.mailweir.core.mailstore.Trace;
+import io.mailweir.core.mailstore.WayIn;
 import io.mailweir.core.net.Peer;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
@@ -221,7 +222,7 @@ final class Session {
                         signIn.visitor().place(request.folder()),
                         request,
                         in,
-                        new Trace("imap", peer.address(), null, peer.tls()));
+                        new Trace(WayIn.IMAP, peer.address(), null, peer.tls()));
     }
 
     private SelectedFolder selected() {

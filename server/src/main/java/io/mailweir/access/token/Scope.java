@@ -6,7 +6,9 @@ import io.mailweir.api.Term;
 public enum Scope implements Term {
     /** Look at mail, addresses, events, jobs and the status. */
     READ,
-    /** That, and reset addresses and report failures. */
+    /** What an application that sends mail needs: look-ups, return paths, refusals, resets and confirmations. It reads no mail. */
+    SEND,
+    /** Both of those, and change or delete mail. */
     WRITE,
     /** Hand in mail, and nothing else. */
     INGEST,
@@ -14,6 +16,6 @@ public enum Scope implements Term {
     ADMIN;
 
     public boolean includes(Scope needed) {
-        return this == needed || this == ADMIN || (this == WRITE && needed == READ);
+        return this == needed || this == ADMIN || (this == WRITE && (needed == READ || needed == SEND));
     }
 }

@@ -12,6 +12,7 @@ import io.mailweir.core.db.Dialect;
 import io.mailweir.core.db.Transaction;
 import io.mailweir.core.events.EventLog;
 import io.mailweir.core.mailstore.Messages;
+import io.mailweir.process.bounce.AddressBook;
 import io.mailweir.process.folder.Place;
 import io.mailweir.process.pipeline.Correspondences;
 import java.io.IOException;
@@ -20,6 +21,8 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -36,6 +39,9 @@ import org.apache.commons.io.function.Uncheck;
 public final class Backups {
     private static final Pattern OWN_FILES =
             Pattern.compile("admin-token|extensions/[^/]+\\.jar", Pattern.CASE_INSENSITIVE);
+
+    private static final long LEAST_GAP = 1_000_000;
+    private static final long GAP_A_SECOND = 10;
 
     private Backups() {}
 
@@ -74,7 +80,7 @@ public final class Backups {
     /**
      * Fills a store that was never used.
      *
-     * @param newIds whether events and IMAP's UIDs are to differ from any that were given out after the backup
+     * @param newIds whether ids, revisions and IMAP's UIDs are to differ from any that were given out after the backup
      * @param keptFiles is told of each file that stays although the backup has another
      */
     public static long restore(Path file, Config config, boolean newIds, Consumer<Path> keptFiles) {
@@ -88,11 +94,25 @@ public final class Backups {
                     .flatMap(Optional::stream)
                     .forEach(keptFiles);
             if (newIds) {
-                EventLog.rename(store);
-                Place.invalidateUids(store, Clock.systemUTC().instant());
+                renumber(store, Clock.systemUTC().instant());
             }
             return finish(store);
         });
+    }
+
+    /**
+     * Leaves out the numbers that the service may have given out since the backup. An id that came again would lead an old
+     * link to another's mail, and a subscriber takes a lower revision for stale. The gap grows with time, so that a second
+     * restore of the same backup passes the first.
+     */
+    private static void renumber(Transaction store, Instant now) {
+        Duration lost =
+                Duration.between(Messages.lastStoredAt(store).orElse(now), now).abs();
+        long gap = LEAST_GAP + GAP_A_SECOND * lost.toSeconds();
+        EventLog.rename(store);
+        Place.invalidateUids(store, now);
+        Correspondences.skipNumbers(store, gap);
+        AddressBook.raiseRevisions(store, gap);
     }
 
     /** From the SQLite file in {@code data_dir}, which stays as it is. */

@@ -1,5 +1,6 @@
 package io.mailweir.app.cli;
 
+import io.mailweir.app.config.ConfigException;
 import io.mailweir.core.Json;
 import java.util.List;
 import java.util.Map;
@@ -56,6 +57,7 @@ final class AddressCommand extends RemoteCommand {
                     "disabled_at",
                     "disabled_reason",
                     "disabled_note",
+                    "unconfirmed",
                     "probes",
                     "waiting_since");
             if (!item.path("history").isEmpty()) {
@@ -100,6 +102,49 @@ final class AddressCommand extends RemoteCommand {
             @Parameters(paramLabel = "ADDRESS") String address,
             @Option(names = "--note", paramLabel = "TEXT", description = "Why.") @Nullable String note) {
         change(address, "disable", Json.object().put("note", note));
+    }
+
+    @Command(description = "Lists the addresses that only unproven bounces would disable.")
+    void unconfirmed(
+            @Option(names = "--limit", paramLabel = "N", defaultValue = "100", description = "Default: 100.")
+                    int limit) {
+        printList(
+                "/v1/unconfirmed-addresses?",
+                limit,
+                "No address is unconfirmed.",
+                "address",
+                "score",
+                "last_bounce/message",
+                "last_bounce/reason",
+                "last_bounce/diagnostic");
+    }
+
+    @Command(description = "Disables unconfirmed addresses, since their bounces are real.")
+    void confirm(
+            @Parameters(paramLabel = "ADDRESS", arity = "0..*") @Nullable List<String> addresses,
+            @Option(names = "--all", description = "All that are unconfirmed.") boolean all) {
+        settle("confirm", addresses, all, "disabled");
+    }
+
+    @Command(description = "Resets unconfirmed addresses, since their bounces are forged.")
+    void discard(
+            @Parameters(paramLabel = "ADDRESS", arity = "0..*") @Nullable List<String> addresses,
+            @Option(names = "--all", description = "All that are unconfirmed.") boolean all) {
+        settle("discard", addresses, all, "reset");
+    }
+
+    private void settle(String action, @Nullable List<String> addresses, boolean all, String result) {
+        if (all == (addresses != null)) {
+            throw new ConfigException("name the addresses, or else pass --all");
+        }
+        print(
+                ask(api -> api.post(
+                        "/v1/unconfirmed-addresses/" + action,
+                        addresses == null ? Map.of("all", true) : Map.of("addresses", addresses))),
+                outcome -> terminal.line("Addresses " + result + ": " + outcome.path("addresses") + "."
+                        + (outcome.path("others").asLong() == 0
+                                ? ""
+                                : " Not unconfirmed, and left as they are: " + outcome.path("others") + ".")));
     }
 
     @Command(description = "Lists the bounces and complaints that are held, newest first.")

@@ -1,11 +1,8 @@
 package io.mailweir.app.cli;
 
 import io.mailweir.app.config.ConfigException;
-import io.mailweir.app.config.Values;
-import io.mailweir.core.BadInput;
 import io.mailweir.core.Failure;
 import io.mailweir.core.Json;
-import io.mailweir.core.Times;
 import io.mailweir.process.bounce.DisabledReason;
 import io.mailweir.process.lists.ListFormat;
 import io.mailweir.process.lists.ListImport;
@@ -15,7 +12,6 @@ import java.io.InputStream;
 import java.net.http.HttpRequest;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -144,8 +140,8 @@ final class AddressListCommands {
                 throw new ConfigException("name a period with --since, or a --domain");
             }
             ObjectNode body = Json.object()
-                    .put("since", time("--since", since))
-                    .put("until", time("--until", until))
+                    .put("since", RemoteCommand.time("--since", since))
+                    .put("until", RemoteCommand.time("--until", until))
                     .put("domain", domain)
                     .put("reason", RemoteCommand.term("--reason", DisabledReason.class, reason))
                     .put("dry_run", dryRun);
@@ -158,20 +154,6 @@ final class AddressListCommands {
                 }
                 noteUnfinished(parent.terminal, outcome);
             });
-        }
-
-        private static @Nullable String time(String option, @Nullable String text) {
-            try {
-                return text == null
-                        ? null
-                        : (text.matches("\\d+ ?[a-zA-Z]+")
-                                        ? Clock.systemUTC().instant().minus(Values.duration(text))
-                                        : Times.parse(option, text))
-                                .toString();
-            } catch (BadInput | IllegalArgumentException e) {
-                throw new ConfigException(
-                        option + " must be a time such as 2026-01-05T09:00Z, a date, or a duration such as 3h");
-            }
         }
     }
 

@@ -15,6 +15,7 @@ import io.mailweir.notify.Sender;
 import io.mailweir.notify.SubscriberSettings;
 import io.mailweir.notify.probe.RelaySettings;
 import io.mailweir.notify.probe.SmtpRelay;
+import io.mailweir.process.bounce.Unconfirmed;
 import io.mailweir.process.classify.ExtensionJars;
 import io.mailweir.process.classify.Extensions;
 import java.io.IOException;
@@ -89,6 +90,9 @@ final class CheckCommand extends ConfiguredCommand {
             check("subscriber " + subscriber.terms().name(), () -> reachable(subscriber));
         }
         Table.align(terminal, rows);
+        Unconfirmed.noteForSources(config.bounces())
+                .filter(_ -> !config.sources().isEmpty())
+                .ifPresent(note -> terminal.line("Note: " + note));
         return failures == 0 ? 0 : 1;
     }
 

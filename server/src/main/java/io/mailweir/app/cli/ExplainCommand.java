@@ -24,6 +24,10 @@ final class ExplainCommand extends RemoteCommand {
         command.print(command.ask(api -> api.get(MessageCommand.path(id) + "/explain")), explanation -> {
             if (explanation.path("facts").isEmpty()) {
                 terminal.line("Mail " + id + " has not been processed yet.");
+            } else {
+                terminal.line("Its kind is " + explanation.path("kind").asString() + ". Decided by: "
+                        + explanation.path("rule").asString("nothing, since it could not be read") + ".");
+                terminal.line("");
             }
             for (JsonNode fact : explanation.path("facts")) {
                 terminal.line(fact.path("name").asString() + " = " + fact.path("value"));

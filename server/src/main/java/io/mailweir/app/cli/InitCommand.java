@@ -41,10 +41,9 @@ final class InitCommand extends ConfiguredCommand {
         }
         terminal.line("Wrote " + file + ". Edit it, try it with `mailweir check`, then run `mailweir serve`.");
         terminal.line(
-                "Unless its [retention] says otherwise, attachments are removed after %d days, and automatic mail after %d."
+                "Unless its [retention] says otherwise, notices and absence notes lose their text after %d days, and people's mail stays."
                         .formatted(
-                                requireNonNull(Limits.DEFAULT.attachments()).toDays(),
-                                requireNonNull(Limits.DEFAULT.automatic()).toDays()));
+                                requireNonNull(Limits.DEFAULT.automatic()).age().toDays()));
         return 0;
     }
 }

@@ -75,6 +75,7 @@ public final class Main {
         commands.put("console", () -> new ConsoleCommand(terminal));
         commands.put("message", () -> new MessageCommand(terminal));
         commands.put("explain", () -> new ExplainCommand(terminal));
+        commands.put("replay", () -> new ReplayCommand(terminal));
         commands.put("conversation", () -> new ConversationCommand(terminal));
         commands.put("sender", () -> new SenderCommand(terminal));
         commands.put("rederive", () -> new RederiveCommand(terminal));

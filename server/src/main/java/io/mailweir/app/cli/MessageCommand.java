@@ -2,12 +2,15 @@ package io.mailweir.app.cli;
 
 import io.mailweir.api.Audience;
 import io.mailweir.api.Kind;
+import io.mailweir.app.config.ConfigException;
+import io.mailweir.core.Json;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import tools.jackson.databind.node.ObjectNode;
 
 @Command(description = "Lists and shows stored mail. Alone, it lists the newest.")
 final class MessageCommand extends RemoteCommand {
@@ -124,6 +127,22 @@ final class MessageCommand extends RemoteCommand {
     @Command(description = "Shows each fact of a mail, what made it and what that read.")
     void explain(@Parameters(paramLabel = "ID") String id) {
         ExplainCommand.explain(this, id);
+    }
+
+    @Command(description = "Corrects a mail's kind. No later reading changes it.")
+    void kind(
+            @Parameters(paramLabel = "ID") String id,
+            @Parameters(paramLabel = "KIND", arity = "0..1", description = "Such as message or auto_reply.") @Nullable
+                    String kind,
+            @Option(names = "--no", description = "Take the correction back.") boolean no) {
+        if (no == (kind != null)) {
+            throw new ConfigException("name a kind, or else pass --no");
+        }
+        ObjectNode change = Json.object().put("kind", kind == null ? null : term("KIND", Kind.class, kind));
+        print(
+                ask(api -> api.patch(path(id), change)),
+                message -> terminal.line(
+                        "The kind of mail " + id + " is " + message.path("kind").asString() + "."));
     }
 
     @Command(description = "Marks a mail as read.")

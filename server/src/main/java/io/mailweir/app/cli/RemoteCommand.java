@@ -4,13 +4,17 @@ import static java.util.Objects.requireNonNull;
 
 import io.mailweir.api.Term;
 import io.mailweir.app.config.ConfigException;
+import io.mailweir.app.config.Values;
 import io.mailweir.client.ApiClient;
 import io.mailweir.client.ApiException;
+import io.mailweir.core.BadInput;
 import io.mailweir.core.Failure;
 import io.mailweir.core.Json;
+import io.mailweir.core.Times;
 import io.mailweir.core.net.Url;
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -142,6 +146,22 @@ abstract class RemoteCommand extends ConfiguredCommand {
             return Term.of(vocabulary, word).id();
         } catch (IllegalArgumentException e) {
             throw new ConfigException(option + ": " + e.getMessage());
+        }
+    }
+
+    /** An option's time, date, or duration for so long ago, as the API takes it. */
+    static @Nullable String time(String option, @Nullable String text) {
+        if (text == null) {
+            return null;
+        }
+        try {
+            return (text.matches("\\d+ ?[a-zA-Z]+")
+                            ? Clock.systemUTC().instant().minus(Values.duration(text))
+                            : Times.parse(option, text))
+                    .toString();
+        } catch (BadInput | IllegalArgumentException e) {
+            throw new ConfigException(
+                    option + " must be a time such as 2026-01-05T09:00Z, a date, or a duration such as 3h");
         }
     }
 

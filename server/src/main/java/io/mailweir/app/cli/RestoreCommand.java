@@ -14,9 +14,12 @@ final class RestoreCommand extends ConfiguredCommand {
 
     @Option(
             names = "--new-ids",
+            negatable = true,
+            defaultValue = "true",
+            fallbackValue = "true",
             description =
-                    "Use it if the service ran on after the backup. Events get new ids and IMAP a new UIDVALIDITY,"
-                            + " so that nobody takes what comes next for what they have seen.")
+                    "By default events, mail and IMAP go on with new ids, so that nobody takes what comes next for what they have seen."
+                            + " --no-new-ids is for a backup that was taken after the service stopped.")
     private boolean newIds;
 
     RestoreCommand(Terminal terminal) {
@@ -34,10 +37,9 @@ final class RestoreCommand extends ConfiguredCommand {
                                 newIds,
                                 kept -> terminal.note(kept + " was there and stays; the backup has another.")),
                         config.store()));
-        if (!newIds) {
+        if (newIds && !config.sources().isEmpty()) {
             terminal.note(
-                    "If the service ran on after this backup, new events and IMAP mail will repeat ids that it gave out."
-                            + " To prevent that, remove this store and restore with --new-ids.");
+                    "Mail that was fetched since the backup lies in each source's processed folder; see docs/backups.md.");
         }
         return 0;
     }

@@ -20,6 +20,7 @@ final class StatusCommand extends RemoteCommand {
                     "search_backlog",
                     "events",
                     "disabled_addresses",
+                    "unconfirmed_addresses",
                     "held_bounces",
                     "dead_jobs");
             Table.printSection(terminal, status.path("subscribers"), "name", "behind", "pending", "dead", "paused");
@@ -28,6 +29,7 @@ final class StatusCommand extends RemoteCommand {
                 SourceCommand.printSources(terminal, status.path("sources"));
             }
             status.path("warnings").forEach(warning -> terminal.line("Warning: " + warning.asString()));
+            status.path("notes").forEach(note -> terminal.line("Note: " + note.asString()));
         });
         return 0;
     }

@@ -30,7 +30,7 @@ final class TokenCommand extends RemoteCommand {
                             paramLabel = "SCOPE",
                             split = ",",
                             defaultValue = "read",
-                            description = "read (the default), write, ingest or admin.")
+                            description = "read (the default), send, write, ingest or admin.")
                     List<String> scopes,
             @Option(
                             names = "--mailbox",

@@ -2,12 +2,14 @@ package io.mailweir.app.config;
 
 import io.mailweir.api.Reason;
 import io.mailweir.api.Term;
+import io.mailweir.core.net.Network;
 import io.mailweir.process.Address;
 import io.mailweir.process.bounce.Bounce;
 import io.mailweir.process.bounce.BounceSettings;
 import io.mailweir.process.bounce.Evidence;
-import io.mailweir.process.bounce.Reporters;
 import io.mailweir.process.returnpath.ReturnPathSettings;
+import io.mailweir.process.trust.OwnServers;
+import io.mailweir.process.trust.Reporters;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +25,9 @@ final class BounceSections {
                 "window",
                 "reset_after",
                 "disable_at_once",
+                "dead_after",
                 "trust",
+                "own_servers",
                 "reporters",
                 "verifier",
                 "probes",
@@ -40,8 +44,10 @@ final class BounceSections {
                 section.list("disable_at_once", BounceSections::scoringReason)
                         .map(Set::copyOf)
                         .orElse(standard.disableAtOnce()),
+                section.get("dead_after", Values.number(0, 1_000)).orElse(standard.deadAfter()),
                 section.get("trust", text -> Term.of(Evidence.Trust.class, text))
                         .orElse(signs ? Evidence.Trust.SIGNED : standard.trust()),
+                section.list("own_servers", Network::parse).map(OwnServers::new).orElse(standard.ownServers()),
                 reporters.isEmpty()
                         ? Reporters.NONE
                         : new Reporters(reporters, section.required("verifier", Values::name)),

@@ -39,7 +39,9 @@ final class MailboxSections {
         return new RetentionSettings(
                 usual,
                 byMailbox,
-                limit(general, "events", RetentionSettings.DEFAULT_EVENTS),
+                general.get("events", Values::durationOrForever)
+                        .orElse(Optional.of(RetentionSettings.DEFAULT_EVENTS))
+                        .orElse(null),
                 general.get("pause_after_jump", Values::duration).orElse(Duration.ofHours(1)));
     }
 
@@ -55,8 +57,8 @@ final class MailboxSections {
                 limit(section, "imported", otherwise.imported()));
     }
 
-    private static @Nullable Duration limit(Section section, String key, @Nullable Duration otherwise) {
-        return section.get(key, Values::durationOrForever)
+    private static Limits.@Nullable Limit limit(Section section, String key, Limits.@Nullable Limit otherwise) {
+        return section.get(key, text -> Values.durationOrForever(text).map(age -> new Limits.Limit(age, false)))
                 .orElse(Optional.ofNullable(otherwise))
                 .orElse(null);
     }

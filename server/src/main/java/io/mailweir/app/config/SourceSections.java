@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** The keys of {@code [[source]]}. */
 final class SourceSections {
@@ -63,8 +64,9 @@ final class SourceSections {
         Account account = AccountKeys.read(section, url, name, 143, 993);
         String path = url.uri().getPath().replaceAll("^/|/$", "");
         String folder = path.isEmpty() || path.equalsIgnoreCase("INBOX") ? "INBOX" : path;
+        Optional<String> chosen = section.get("processed_folder", text -> text);
         // Many servers would take a host name's dots for levels of folders.
-        String processed = section.get("processed_folder", text -> text).orElse(hostname.replace('.', '-'));
+        String processed = chosen.orElse(hostname.replace('.', '-'));
         if (processed.equalsIgnoreCase(folder)) {
             throw section.wrong(
                     "processed_folder", "it is the source's own folder; name another, or \"\" to leave mail there");
@@ -74,6 +76,7 @@ final class SourceSections {
                 folder,
                 readOnly,
                 processed.isEmpty() ? null : processed,
+                chosen.isEmpty(),
                 section.get("idle", Values::flag).orElse(true),
                 section.get("server_timeout", Values::positiveDuration).orElse(Duration.ofMinutes(30)));
     }

@@ -124,20 +124,21 @@ public final class BrokerLine implements AutoCloseable {
         });
     }
 
-    /** Returns once the broker has the message on disk. With the empty exchange the key names a queue, which must exist. */
-    public void publish(
+    /**
+     * Returns once the broker has the message on disk, and says whether a queue has got it. With the empty exchange the key
+     * names a queue, which must exist.
+     */
+    public boolean publish(
             String exchange, String key, AMQP.BasicProperties.Builder properties, byte[] body, Duration timeout) {
+        returned.set(false);
         run(timeout, _ -> {
             channel.basicPublish(
-                    exchange,
-                    key,
-                    exchange.isEmpty(),
-                    properties.deliveryMode(PERSISTENT).build(),
-                    body);
-            if (!channel.waitForConfirms() || returned.getAndSet(false)) {
+                    exchange, key, true, properties.deliveryMode(PERSISTENT).build(), body);
+            if (!channel.waitForConfirms() || (exchange.isEmpty() && returned.get())) {
                 throw new IOException("it did not take a message for " + key);
             }
         });
+        return !returned.get();
     }
 
     public boolean isOpen() {

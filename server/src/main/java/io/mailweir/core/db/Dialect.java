@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -46,6 +47,13 @@ public abstract sealed class Dialect permits Sqlite, Postgresql {
      * @throws StoreException when the store is nearly full
      */
     public void requireRoom(Transaction tx) {}
+
+    /** Has a table leave so many of its next ids unused. */
+    public final void skipIds(Transaction tx, String table, long count) {
+        Map<String, Long> lastIds = new HashMap<>(lastIds(tx));
+        lastIds.merge(table, count, Long::sum);
+        continueIds(tx, lastIds);
+    }
 
     /** Gives some unused space back to the disk, and returns whether there is more. A server does that by itself. */
     boolean shrink(Connections writers) throws SQLException {

@@ -137,6 +137,9 @@ public final class JobWorker implements AutoCloseable {
         boolean ours = settle(tx, job, outcome, now);
         if (ours) {
             Attempts.add(tx, job, outcome, now);
+            if (outcome instanceof Outcome.Done done) {
+                done.results().accept(tx);
+            }
         }
         return ours;
     }

@@ -1,16 +1,26 @@
 package io.mailweir.core.jobs;
 
+import io.mailweir.core.db.Transaction;
 import java.time.Duration;
+import java.util.function.Consumer;
 
 /** How an attempt at a job ended. */
 public sealed interface Outcome {
     /** The longest that a failed attempt may ask the next to wait. */
     Duration MAX_DELAY = Duration.ofDays(1);
 
-    /** It succeeded. */
-    record Done(String answer) implements Outcome {
+    /**
+     * It succeeded.
+     *
+     * @param results runs in the transaction that removes the job, and so takes effect once
+     */
+    record Done(String answer, Consumer<Transaction> results) implements Outcome {
         public Done() {
             this("");
+        }
+
+        public Done(String answer) {
+            this(answer, _ -> {});
         }
     }
 

@@ -19,7 +19,8 @@ public final class Deliveries {
                 """
                 INSERT INTO deliveries (message_id, recipient, sender, received_at, past, protocol, peer, greeting, tls)
                 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
-                ON CONFLICT (message_id, recipient) DO UPDATE SET past = FALSE, received_at = excluded.received_at
+                ON CONFLICT (message_id, recipient) DO UPDATE SET past = FALSE, received_at = excluded.received_at,
+                    protocol = excluded.protocol, peer = excluded.peer, greeting = excluded.greeting, tls = excluded.tls
                 WHERE deliveries.past AND NOT excluded.past
                 """,
                 delivery.messageId(),
@@ -64,7 +65,7 @@ public final class Deliveries {
                 row.time("received_at"),
                 row.flag("past"),
                 new Trace(
-                        row.text("protocol"),
+                        row.term("protocol", WayIn.class),
                         row.textOrNull("peer"),
                         row.textOrNull("greeting"),
                         row.textOrNull("tls")));

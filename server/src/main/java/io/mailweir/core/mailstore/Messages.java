@@ -1,5 +1,6 @@
 package io.mailweir.core.mailstore;
 
+import io.mailweir.core.db.Cursors;
 import io.mailweir.core.db.Transaction;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -26,11 +27,13 @@ public final class Messages {
     /** When a mail came, and whether it was imported as history. */
     public record Receipt(Instant at, boolean past) {}
 
+    private static final String SKIPPED_IDS = "skipped message ids";
+
     private Messages() {}
 
     /**
      * Files a finished draft under each mailbox, for that mailbox's recipients. The mailboxes share one body, and a
-     * message or delivery that is there already stays as it is.
+     * message or delivery that is there already stays as it is. Only a stub gets its bytes back, from a live mail.
      */
     public static List<Filed> file(
             Transaction tx,
@@ -75,13 +78,45 @@ public final class Messages {
                         tx,
                         new Delivery(id, recipient, envelope.sender(), receipt.at(), receipt.past(), envelope.trace()));
             }
-            filed.add(new Filed(id, created.isPresent(), added > 0, priority));
+            boolean restored = created.isEmpty() && !receipt.past() && restore(tx, id, bodyId, draft, now);
+            filed.add(new Filed(id, created.isPresent(), added > 0 || restored, priority));
         }
-        if (filed.stream()
-                .noneMatch(Filed::isCreated)) { // Another writer was first, or retention has left a stub of it.
+        if (filed.stream().noneMatch(Filed::isCreated)) { // Another writer was first, or it is a stub and stays one.
             Bodies.abandonIfUnused(tx, bodyId, hash);
         }
         return filed;
+    }
+
+    /** Puts a mail's bytes in the place of the stub that retention has left, if it has left one. */
+    private static boolean restore(Transaction tx, long id, long bodyId, Draft draft, Instant now) {
+        Optional<Long> stub = tx.first(
+                "SELECT body_id FROM messages WHERE id = ? AND kept <> 'whole'", row -> row.number("body_id"), id);
+        stub.ifPresent(stubId -> {
+            tx.update(
+                    "UPDATE messages SET body_id = ?, body_size = size, kept = 'whole', restored_at = ? WHERE id = ?",
+                    bodyId,
+                    now,
+                    id);
+            Bodies.abandonIfUnused(tx, stubId, draft.hash());
+        });
+        return stub.isPresent();
+    }
+
+    /** The ids of those that have got their bytes back, and of which more than the header is left. */
+    public static List<Long> restoredAfter(Transaction tx, long id, int limit) {
+        return tx.list(
+                "SELECT id FROM messages WHERE restored_at IS NOT NULL AND kept <> 'header' AND id > ? ORDER BY id LIMIT ?",
+                row -> row.number("id"),
+                id,
+                limit);
+    }
+
+    /** The ids of a message and of its copies in other mailboxes. */
+    public static List<Long> withCopies(Transaction tx, long id) {
+        return tx.list(
+                "SELECT id FROM messages WHERE hash = (SELECT hash FROM messages WHERE id = ?) ORDER BY id",
+                row -> row.number("id"),
+                id);
     }
 
     public static Optional<StoredMessage> find(Transaction tx, long id) {
@@ -181,6 +216,24 @@ public final class Messages {
 
     public static long lastId(Transaction tx) {
         return tx.number("SELECT coalesce(max(id), 0) AS n FROM messages");
+    }
+
+    /** Leaves so many ids unused. */
+    public static void skipIds(Transaction tx, long count) {
+        tx.dialect().skipIds(tx, "messages", count);
+        long skipped = Cursors.position(tx, SKIPPED_IDS);
+        Cursors.advance(tx, SKIPPED_IDS, skipped, skipped + count);
+    }
+
+    /** About how many were stored, the deleted ones included. */
+    public static long countEverStored(Transaction tx) {
+        long skipped = Cursors.position(tx, SKIPPED_IDS);
+        long last = lastId(tx);
+        return last > skipped ? last - skipped : last;
+    }
+
+    public static Optional<Instant> lastStoredAt(Transaction tx) {
+        return tx.first("SELECT stored_at FROM messages ORDER BY id DESC LIMIT 1", row -> row.time("stored_at"));
     }
 
     public static long countAll(Transaction tx) {

@@ -1,5 +1,7 @@
 package io.mailweir.core.mailstore;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.mailweir.api.Term;
 import io.mailweir.core.Level;
 import io.mailweir.core.db.Row;
@@ -31,8 +33,12 @@ public record StoredMessage(
         HEADER
     }
 
-    /** Its bytes: the raw mail while that is kept whole, and afterwards a stub. */
-    public record Body(long id, long size, Kept kept) {}
+    /**
+     * Its bytes: the raw mail while that is kept whole, and afterwards a stub.
+     *
+     * @param keptSince when the mail was stored, or came again after retention had removed its bytes
+     */
+    public record Body(long id, long size, Kept kept, Instant keptSince) {}
 
     /** Reads the columns of {@code messages}. */
     public static StoredMessage from(Row row) throws SQLException {
@@ -45,7 +51,11 @@ public record StoredMessage(
                 row.time("received_at"),
                 row.time("stored_at"),
                 new Priority(row.term("level", Level.class), row.integer("priority"), row.time("rank")),
-                new Body(row.number("body_id"), row.number("body_size"), row.term("kept", Kept.class)));
+                new Body(
+                        row.number("body_id"),
+                        row.number("body_size"),
+                        row.term("kept", Kept.class),
+                        requireNonNullElse(row.timeOrNull("restored_at"), row.time("stored_at"))));
     }
 
     public boolean isWhole() {

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * @param greeting the name that the peer gave itself
  */
 public record Trace(
-        String protocol,
+        WayIn protocol,
         @Nullable String peer,
         @Nullable String greeting,
         @Nullable String tls) {}

@@ -1,7 +1,5 @@
 package io.mailweir.intake.amqp;
 
-import static java.util.Objects.requireNonNull;
-
 import com.rabbitmq.client.AMQP;
 import io.mailweir.core.Failure;
 import io.mailweir.core.amqp.Broker;
@@ -99,8 +97,7 @@ public final class Edge implements Destination, AutoCloseable {
                 var properties = new AMQP.BasicProperties.Builder()
                         .contentType("message/rfc822")
                         .messageId(UUID.randomUUID().toString())
-                        .headers(MailHeaders.of(requireNonNull(envelope.sender()), some, clock.instant())
-                                .fields());
+                        .headers(MailHeaders.of(envelope, some, clock.instant()).fields());
                 publisher.publish("", queue, properties, mail);
             }
             return new Arrival.Stored(List.of(), false);

@@ -3,11 +3,15 @@ package io.mailweir.intake.amqp;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.rabbitmq.client.LongString;
+import io.mailweir.api.Term;
 import io.mailweir.core.BadInput;
+import io.mailweir.core.Texts;
 import io.mailweir.core.Times;
 import io.mailweir.core.mailstore.Envelope;
 import io.mailweir.core.mailstore.Trace;
+import io.mailweir.core.mailstore.WayIn;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -15,8 +19,25 @@ import org.jspecify.annotations.Nullable;
 
 /** The envelope of a mail, as the headers of its message. */
 record MailHeaders(Map<String, Object> fields) {
-    static MailHeaders of(String sender, List<String> recipients, Instant receivedAt) {
-        return new MailHeaders(Map.of("from", sender, "to", recipients, "received_at", receivedAt.toString()));
+    private static final int MAX_TRACE_CHARS = 512;
+
+    static MailHeaders of(Envelope envelope, List<String> recipients, Instant receivedAt) {
+        Trace trace = envelope.trace();
+        Map<String, @Nullable Object> all = new HashMap<>();
+        all.put("from", envelope.sender());
+        all.put("to", recipients);
+        all.put("received_at", receivedAt.toString());
+        all.put("way_in", trace.protocol().id());
+        all.put("peer", trace.peer());
+        all.put("greeting", trace.greeting());
+        all.put("tls", trace.tls());
+        Map<String, Object> known = new HashMap<>();
+        all.forEach((name, value) -> {
+            if (value != null) {
+                known.put(name, value);
+            }
+        });
+        return new MailHeaders(known);
     }
 
     Envelope envelope() {
@@ -31,7 +52,25 @@ record MailHeaders(Map<String, Object> fields) {
                         .map(Envelope::address)
                         .filter(address -> !address.isEmpty())
                         .toList(),
-                new Trace("amqp", null, null, null));
+                trace());
+    }
+
+    /** What the listener saw that took the mail, if the publisher says so. */
+    private Trace trace() {
+        String wayIn = textOrNull("way_in");
+        if (wayIn == null) {
+            return new Trace(WayIn.AMQP, null, null, null);
+        }
+        try {
+            return new Trace(
+                    Term.of(WayIn.class, wayIn), textOrNull("peer"), textOrNull("greeting"), textOrNull("tls"));
+        } catch (IllegalArgumentException e) {
+            throw new BadInput("the header way_in: " + e.getMessage());
+        }
+    }
+
+    private @Nullable String textOrNull(String header) {
+        return fields.get(header) == null ? null : Texts.cut(text(header, fields.get(header)), MAX_TRACE_CHARS);
     }
 
     @Nullable

@@ -1,5 +1,7 @@
 package io.mailweir.intake.imap;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.mailweir.core.Failure;
 import io.mailweir.core.account.Account;
 import io.mailweir.intake.source.Folder;
@@ -8,9 +10,12 @@ import java.io.InterruptedIOException;
 import java.net.SocketTimeoutException;
 import java.security.cert.CertificateException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -23,6 +28,7 @@ import org.eclipse.angus.mail.iap.Response;
 import org.eclipse.angus.mail.imap.protocol.BASE64MailboxEncoder;
 import org.eclipse.angus.mail.imap.protocol.IMAPProtocol;
 import org.eclipse.angus.mail.imap.protocol.IMAPResponse;
+import org.eclipse.angus.mail.imap.protocol.ListInfo;
 import org.eclipse.angus.mail.imap.protocol.MailboxInfo;
 import org.jspecify.annotations.Nullable;
 
@@ -139,6 +145,25 @@ final class ImapConnection implements AutoCloseable {
             } while (!tag.equals(answer.getTag()));
             wire.handleResult(answer);
         });
+    }
+
+    List<ListInfo> folders() {
+        List<ListInfo> folders = new ArrayList<>();
+        run(
+                "list its folders",
+                listing -> folders.addAll(List.of(requireNonNullElse(listing.list("", "*"), new ListInfo[0]))));
+        return folders;
+    }
+
+    /** Those among some UIDs of the open folder that a search key, such as {@code ALL}, finds. */
+    Set<Long> search(String key, Collection<Long> uids) {
+        Set<Long> found = new HashSet<>();
+        command("look for mail", "UID SEARCH UID " + Uid.set(uids) + " " + key, null, answer -> {
+            for (long uid; answer.keyEquals("SEARCH") && (uid = answer.readLong()) != -1; ) {
+                found.add(uid);
+            }
+        });
+        return found;
     }
 
     void addFlag(Collection<Long> uids, String flag) {

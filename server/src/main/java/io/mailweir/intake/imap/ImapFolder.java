@@ -12,12 +12,12 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.eclipse.angus.mail.iap.ByteArray;
 import org.eclipse.angus.mail.imap.protocol.BODY;
 import org.eclipse.angus.mail.imap.protocol.FLAGS;
@@ -151,13 +151,20 @@ final class ImapFolder implements Folder {
         if (!asked.isEmpty()) {
             // Until this, a server may go on listing what another client has expunged.
             connection().command("answer", "NOOP", null, _ -> {});
-            connection().command("look for mail", "UID SEARCH UID " + Uid.set(asked.keySet()), null, answer -> {
-                for (long uid; answer.keyEquals("SEARCH") && (uid = answer.readLong()) != -1; ) {
-                    Optional.ofNullable(asked.get(uid)).ifPresent(mail -> absent.remove(mail.key()));
-                }
-            });
+            connection().search("ALL", asked.keySet()).stream()
+                    .flatMap(uid -> Stream.ofNullable(asked.get(uid)))
+                    .forEach(mail -> absent.remove(mail.key()));
         }
         return absent;
+    }
+
+    @Override
+    public Set<String> kept(List<Ref> mails) {
+        try {
+            return new KeptMail(connection(), location).among(mails);
+        } finally {
+            returnToOurs();
+        }
     }
 
     @Override
@@ -201,7 +208,7 @@ final class ImapFolder implements Folder {
     private void returnToOurs() {
         boolean isOurs = false;
         try {
-            isOurs = isConnected() && connection().select(location.folder(), false) == validity;
+            isOurs = isConnected() && connection().select(location.folder(), location.readOnly()) == validity;
         } finally {
             if (!isOurs) {
                 close();

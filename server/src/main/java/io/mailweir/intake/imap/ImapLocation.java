@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.mailweir.core.account.Account;
 import io.mailweir.core.db.Database;
 import io.mailweir.core.mailstore.Trace;
+import io.mailweir.core.mailstore.WayIn;
 import io.mailweir.core.oauth.OAuthSettings;
 import io.mailweir.core.oauth.RefreshTokens;
 import io.mailweir.intake.source.Folder;
@@ -26,6 +27,7 @@ public record ImapLocation(
         String folder,
         boolean readOnly,
         @Nullable String processedFolder,
+        boolean leavesUntakenMail,
         boolean idle,
 
         Duration serverTimeout)
@@ -52,7 +54,7 @@ public record ImapLocation(
 
     @Override
     public Trace trace() {
-        return new Trace("imap", on.host(), null, null);
+        return new Trace(WayIn.IMAP, on.host(), null, null);
     }
 
     @Override

@@ -1,10 +1,8 @@
 package io.mailweir.intake.imap;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import io.mailweir.core.Failure;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -25,10 +23,7 @@ record ProcessedFolder(ImapConnection connection, String name) {
     /** "Trash" is whichever folder the server marks so (RFC 6154). */
     static ProcessedFolder findOrCreate(ImapConnection connection, ImapLocation location) {
         String wanted = requireNonNull(location.processedFolder());
-        List<ListInfo> folders = new ArrayList<>();
-        connection.run(
-                "list its folders",
-                wire -> folders.addAll(List.of(requireNonNullElse(wire.list("", "*"), new ListInfo[0]))));
+        List<ListInfo> folders = connection.folders();
         char separator = folders.isEmpty() || folders.getFirst().separator == 0 ? '/' : folders.getFirst().separator;
         String full = inOurNamespace(connection, wanted.replace('/', separator));
         String name = Stream.concat(

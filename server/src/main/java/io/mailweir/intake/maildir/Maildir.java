@@ -27,9 +27,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import java.util.stream.Gatherers;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
+import org.eclipse.angus.mail.imap.protocol.FLAGS;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -151,6 +153,16 @@ final class Maildir implements Folder {
         Set<String> absent = new HashSet<>(mails.stream().map(Ref::key).toList());
         locate(mails).forEach(mail -> absent.remove(mail.key()));
         return absent;
+    }
+
+    @Override
+    public Set<String> kept(List<Ref> mails) {
+        return Folder.isNamedAsTrash(String.valueOf(root.getFileName()))
+                ? Set.of()
+                : locate(mails).stream()
+                        .filter(mail -> !flags(mail.place()).contains("T"))
+                        .map(Ref::key)
+                        .collect(Collectors.toSet());
     }
 
     @Override

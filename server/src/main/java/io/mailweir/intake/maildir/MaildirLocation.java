@@ -2,6 +2,7 @@ package io.mailweir.intake.maildir;
 
 import io.mailweir.core.db.Database;
 import io.mailweir.core.mailstore.Trace;
+import io.mailweir.core.mailstore.WayIn;
 import io.mailweir.intake.source.Folder;
 import io.mailweir.intake.source.Location;
 import java.nio.file.Path;
@@ -22,11 +23,16 @@ public record MaildirLocation(Path path) implements Location {
 
     @Override
     public Trace trace() {
-        return new Trace("maildir", null, null, null);
+        return new Trace(WayIn.MAILDIR, null, null, null);
     }
 
     @Override
     public boolean moves() {
+        return false;
+    }
+
+    @Override
+    public boolean leavesUntakenMail() {
         return false;
     }
 

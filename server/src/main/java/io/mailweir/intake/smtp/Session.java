@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.mailweir.core.mailstore.Envelope;
 import io.mailweir.core.mailstore.Trace;
+import io.mailweir.core.mailstore.WayIn;
 import io.mailweir.core.net.Peer;
 import io.mailweir.process.pipeline.Arrival;
 import java.io.EOFException;
@@ -200,7 +201,7 @@ final class Session {
 
     private void transfer() throws IOException {
         wire.reply("354 End with <CR><LF>.<CR><LF>");
-        var trace = new Trace(settings.protocol().id(), peer.address(), greeting, peer.tls());
+        var trace = new Trace(lmtp ? WayIn.LMTP : WayIn.SMTP, peer.address(), greeting, peer.tls());
         String reply = replyTo(destination.take(new Envelope(sender, List.copyOf(recipients), trace), wire::readData));
 
         // RFC 2033 section 4.2: LMTP answers once for each recipient.

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.mailweir.core.Failure;
 import io.mailweir.core.db.Cursors;
 import io.mailweir.process.pipeline.Answers;
+import io.mailweir.process.pipeline.Notices;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
@@ -38,7 +40,9 @@ final class Finishing {
 
     /** Does one page of each kind of work, and more while there is time. */
     void catchUp(BooleanSupplier hasTime) {
-        eachPage(Item.State.STORED, hasTime, this::markSeen);
+        eachPage(
+                Item.State.STORED, hasTime, source.location().leavesUntakenMail() ? this::markOrLeave : this::markSeen);
+        markTakenLate(hasTime);
         markAnswered(hasTime);
         eachPage(Item.State.MARKED, hasTime, this::moveFinished);
     }
@@ -51,9 +55,42 @@ final class Finishing {
         } while (stoppedAfter.containsKey(state) && hasTime.getAsBoolean());
     }
 
-    private void markSeen(List<Item> stored) {
+    /** Mail that still waits for a call is looked at again. */
+    private void markOrLeave(List<Item> stored) {
+        record Progress(Set<Long> unfinished, Set<Long> notices, Set<Long> taken) {}
+        List<Long> ids = messageIds(stored);
+        Progress progress = around.database()
+                .read(tx -> new Progress(
+                        around.callbacks().unfinished(tx, ids), Notices.among(tx, ids), TakenMail.among(tx, ids)));
+        List<Item> handled = new ArrayList<>();
+        List<Item> left = new ArrayList<>();
+        for (Item item : stored) {
+            if (progress.notices().contains(item.messageId())
+                    || progress.taken().contains(item.messageId())) {
+                handled.add(item);
+            } else if (!progress.unfinished().contains(item.messageId())) {
+                left.add(item);
+            }
+        }
+        markSeen(handled);
+        change(left, _ -> List.of(), _ -> Item.State.LEFT);
+    }
+
+    /** A replay, or the retry of a dead letter, takes mail that was left. */
+    private void markTakenLate(BooleanSupplier hasTime) {
+        List<Item> page;
+        do {
+            page = around.database().read(tx -> items.takenLate(tx, PAGE));
+        } while (markSeen(page) && page.size() == PAGE && hasTime.getAsBoolean());
+    }
+
+    private static List<Long> messageIds(List<Item> page) {
+        return page.stream().map(item -> requireNonNull(item.messageId())).toList();
+    }
+
+    private boolean markSeen(List<Item> stored) {
         Item.State next = source.location().moves() ? Item.State.MARKED : Item.State.DONE;
-        change(stored, refs -> folder.flag(refs, Folder.Flag.SEEN), _ -> next);
+        return change(stored, refs -> folder.flag(refs, Folder.Flag.SEEN), _ -> next);
     }
 
     private void markAnswered(BooleanSupplier hasTime) {
@@ -71,8 +108,7 @@ final class Finishing {
     }
 
     private void moveFinished(List<Item> marked) {
-        List<Long> ids =
-                marked.stream().map(item -> requireNonNull(item.messageId())).toList();
+        List<Long> ids = messageIds(marked);
         Set<Long> unfinished = around.database().read(tx -> around.callbacks().unfinished(tx, ids));
         List<Item> finished = marked.stream()
                 .filter(item -> !unfinished.contains(item.messageId()))

@@ -89,6 +89,14 @@ public interface Folder extends AutoCloseable {
     /** The keys of those that are certainly gone. */
     Set<String> absent(List<Ref> mails);
 
+    /** The keys of those that certainly lie where they were last seen, and are neither deleted nor in the trash. */
+    Set<String> kept(List<Ref> mails);
+
+    /** Whether a folder is named as those are that servers and mail programs empty by themselves. */
+    static boolean isNamedAsTrash(String name) {
+        return name.matches("(?i)(?:.*[./])?(?:trash|bin|deleted(?: items| messages)?|junk(?: e-?mail)?|spam)");
+    }
+
     /** Returns the mails that have another place afterwards. */
     List<Ref> flag(List<Ref> mails, Flag flag);
 

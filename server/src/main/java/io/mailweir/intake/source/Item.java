@@ -30,6 +30,8 @@ record Item(
         MARKED,
         /** It was unfinished when the source got another server. The next scan looks for it there. */
         STRANDED,
+        /** It is a person's mail that nobody has taken, so it stays unread where it is. */
+        LEFT,
         DONE
     }
 

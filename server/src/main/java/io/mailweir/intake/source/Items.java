@@ -21,7 +21,7 @@ record Items(String source) {
                 INSERT INTO source_items (source, item_key, place, state, size, arrived_at, rank)
                 VALUES (?, ?, ?, ?, ?, ?, ?)
                 ON CONFLICT (source, item_key) DO UPDATE SET place = excluded.place, state = excluded.state,
-                    size = excluded.size, arrived_at = excluded.arrived_at, message_id = NULL
+                    size = excluded.size, arrived_at = excluded.arrived_at, message_id = NULL, taken = FALSE
                 """,
                 items,
                 item -> Transaction.values(
@@ -108,6 +108,11 @@ record Items(String source) {
                         last.rank(),
                         last.key(),
                         limit);
+    }
+
+    /** The first of those that were left where they are, and have been taken since. */
+    List<Item> takenLate(Transaction tx, int limit) {
+        return tx.list(SELECT + "taken AND state = 'left' ORDER BY rank, item_key LIMIT ?", Items::item, source, limit);
     }
 
     List<Item> ofMessages(Transaction tx, List<Long> messageIds) {

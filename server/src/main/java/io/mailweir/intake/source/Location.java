@@ -20,6 +20,9 @@ public interface Location {
     /** Whether finished mail is moved elsewhere. */
     boolean moves();
 
+    /** Whether a person's mail stays unread and in its place until a subscriber or handler has taken it. */
+    boolean leavesUntakenMail();
+
     /** How long a connection may rest before the server ends it. */
     Duration serverTimeout();
 

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param forecastSeconds how long the next mail is expected to take
  * @param waiting the mail that was found and not fetched yet
  * @param unfinished the mail that is stored, and not yet marked and moved
+ * @param left the mail that stays unread in the folder, since no subscriber or handler has taken it
  * @param stuck the waiting mail that has failed to be fetched
  * @param passed the mail that was read before our time, and is left alone
  */
@@ -33,6 +34,7 @@ public record SourceStatus(
         @JsonAnyGetter Map<String, Long> counts,
         long waiting,
         long unfinished,
+        long left,
         long stuck,
         long passed,
         @Nullable String lastError,
@@ -74,6 +76,7 @@ public record SourceStatus(
                 counts,
                 items.count(tx, ImportCycle.toFetch(source)),
                 items.count(tx, ImportCycle.UNFINISHED),
+                items.count(tx, List.of(Item.State.LEFT)),
                 items.countFailing(tx),
                 source.backfill() ? 0 : items.count(tx, List.of(Item.State.PASSED)),
                 statistics.lastError(),

@@ -40,8 +40,9 @@ public final class AmqpSender implements Sender {
                 .contentType("application/json")
                 .type(type)
                 .messageId(event.path("id").asString());
-        publisher.publish(exchange, type, properties, Json.MAPPER.writeValueAsBytes(event));
-        return new Outcome.Done();
+        return publisher.publish(exchange, type, properties, Json.MAPPER.writeValueAsBytes(event))
+                ? new Outcome.Done()
+                : UNHEARD;
     }
 
     @Override

@@ -47,6 +47,11 @@ public record XmlRpcSender(HttpTarget target, String method) implements Sender {
         return answer.isSuccess() ? outcome(answer.body()) : answer.outcome();
     }
 
+    @Override
+    public boolean carriesMail() {
+        return false;
+    }
+
     /** XML-RPC has no null, so such members are left out, and no number beyond 32 bits, so those go as text. */
     private static String value(JsonNode json) {
         String content = switch (json.getNodeType()) {

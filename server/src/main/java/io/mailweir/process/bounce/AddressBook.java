@@ -99,6 +99,11 @@ public final class AddressBook {
         return AddressTable.isLastBounceOfDisabled(tx, message.hash());
     }
 
+    /** Lets the revisions of all addresses, known or not, go on so much higher. */
+    public static void raiseRevisions(Transaction tx, long by) {
+        AddressTable.raiseRevisions(tx, by);
+    }
+
     /** How many addresses a re-derivation has disagreed with since a time. */
     public static long countDisputed(Transaction tx, Instant since) {
         return AddressTable.countDisputed(tx, since);

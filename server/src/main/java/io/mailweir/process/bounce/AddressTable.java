@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 /** The SQL of addresses and of their decisions. */
 final class AddressTable {
     private static final String SELECT = """
-            SELECT a.*, source, received_at, message_id, command_id, kind, scoring, announced, evidence, held, probe,
-                   context, final_address, status, smtp_code, reason, diagnostic, rule
+            SELECT a.*, source, received_at, message_id, command_id, kind, scoring, announced, evidence, held, may_disable,
+                   probe, context, final_address, status, smtp_code, reason, diagnostic, rule
             FROM addresses a LEFT JOIN bounces b ON b.address = a.address AND b.source = a.last_bounce
             """;
 
@@ -66,6 +66,19 @@ final class AddressTable {
                 limit);
     }
 
+    static List<Standing> unconfirmed(Transaction tx, Instant now, String after, int limit) {
+        return tx.list(
+                SELECT + "WHERE unconfirmed_until > ? AND a.address > ? ORDER BY a.address LIMIT ?",
+                AddressTable::standing,
+                now,
+                after,
+                limit);
+    }
+
+    static long countUnconfirmed(Transaction tx, Instant now) {
+        return tx.number("SELECT count(*) AS n FROM addresses WHERE unconfirmed_until > ?", now);
+    }
+
     private static Standing standing(Row row) throws SQLException {
         Instant disabledAt = row.timeOrNull("disabled_at");
         return new Standing(
@@ -81,6 +94,7 @@ final class AddressTable {
                                 row.integer("probes"),
                                 row.time("probed_at")),
                 row.timeOrNull("waiting_since"),
+                row.timeOrNull("unconfirmed_until"),
                 row.textOrNull("source") == null ? null : BounceTable.bounce(row),
                 row.number("revision"));
     }
@@ -120,7 +134,14 @@ final class AddressTable {
         Cursors.advance(tx, REVISION_FLOOR, floor, Math.max(floor, revision));
     }
 
-    /** The highest revision that an erased address had. */
+    static void raiseRevisions(Transaction tx, long by) {
+        tx.update("UPDATE addresses SET revision = revision + ?", by);
+        tx.update("UPDATE suppressions SET revision = revision + ?", by);
+        long floor = revisionFloor(tx);
+        Cursors.advance(tx, REVISION_FLOOR, floor, floor + by);
+    }
+
+    /** The highest revision that an address without a row may have had, before an erasure or a restore. */
     static long revisionFloor(Transaction tx) {
         return Cursors.position(tx, REVISION_FLOOR);
     }
@@ -132,13 +153,13 @@ final class AddressTable {
         Suppressions.remove(tx, standings.stream().map(Standing::address).toList());
         tx.updateEach("""
                 INSERT INTO addresses (address, score, rose_at, reset_at, disabled_at, disabled_reason, disabled_note, probes,
-                                       probed_at, waiting_since, last_bounce, revision)
-                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+                                       probed_at, waiting_since, unconfirmed_until, last_bounce, revision)
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
                 ON CONFLICT (address) DO UPDATE SET score = excluded.score, rose_at = excluded.rose_at,
                     reset_at = excluded.reset_at, disabled_at = excluded.disabled_at,
                     disabled_reason = excluded.disabled_reason, disabled_note = excluded.disabled_note,
                     probes = excluded.probes, probed_at = excluded.probed_at, waiting_since = excluded.waiting_since,
-                    last_bounce = excluded.last_bounce, revision = excluded.revision
+                    unconfirmed_until = excluded.unconfirmed_until, last_bounce = excluded.last_bounce, revision = excluded.revision
                 """, standings, AddressTable::row);
     }
 
@@ -156,6 +177,7 @@ final class AddressTable {
                 disabling == null ? 0 : disabling.probes(),
                 disabling == null ? null : disabling.probedAt(),
                 standing.waitingSince(),
+                standing.unconfirmedUntil(),
                 last == null ? null : last.source(),
                 standing.revision());
     }

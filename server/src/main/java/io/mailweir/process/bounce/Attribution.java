@@ -16,10 +16,10 @@ import io.mailweir.process.returnpath.Tie;
 import io.mailweir.process.returnpath.Verp;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +38,7 @@ final class Attribution {
     private final Verdict verdict;
     private final BounceSettings rules;
     private final List<Delivery> deliveries;
+    private final Map<Delivery, Optional<Evidence>> authors = new HashMap<>();
 
     Attribution(Round round, ReceivedNotice notice, BounceSettings rules) {
         this.round = round;
@@ -88,15 +89,18 @@ final class Attribution {
                 .filter(best -> !wasResent(found, best))
                 .ifPresent(found::add);
         found.sort(Comparator.comparing(Lead::evidence));
-        boolean signed = found.stream().anyMatch(lead -> lead.evidence().satisfies(Evidence.Trust.SIGNED));
-        found.removeIf(lead -> signed && !lead.evidence().satisfies(Evidence.Trust.SIGNED));
+        boolean signed = found.stream().anyMatch(lead -> lead.evidence().isSigned());
+        found.removeIf(lead -> signed && !lead.evidence().isSigned());
         return found;
     }
 
     /** A list keeps our Message-ID and sends with a VERP address of its own. Its member's bounce is not the list's. */
     private static boolean wasResent(List<Lead> envelope, Lead header) {
         return envelope.stream().anyMatch(lead -> lead.evidence() == Evidence.VERP)
-                && envelope.stream().noneMatch(lead -> Objects.equals(lead.address(), header.address()));
+                && envelope.stream()
+                        .noneMatch(lead -> lead.address() != null
+                                && header.address() != null
+                                && Verp.endsIn(lead.address(), header.address()));
     }
 
     private Optional<Lead> lead(String text, Delivery delivery) {
@@ -106,7 +110,16 @@ final class Attribution {
                 .or(() -> Optional.of(text)
                         .filter(_ -> !text.equals(verdict.originalMessageId()))
                         .flatMap(Verp::recipientIn)
-                        .map(address -> new Lead(address, Evidence.VERP, delivery, null)));
+                        .map(address -> new Lead(namedAtEndOf(address), Evidence.VERP, delivery, null)));
+    }
+
+    /** A provider puts numbers of its own before the recipient, and only the report tells where those end. */
+    private Address namedAtEndOf(Address verp) {
+        return verdict.recipients().stream()
+                .flatMap(each -> Stream.of(addressOf(each.address()), addressOf(each.finalAddress())))
+                .filter(named -> named.isValid() && Verp.endsIn(verp, named))
+                .max(Comparator.comparingInt(named -> named.text().length()))
+                .orElse(verp);
     }
 
     private Lead lead(Tie tie, Delivery delivery) {
@@ -114,6 +127,7 @@ final class Attribution {
         Evidence evidence = switch (tie.validity()) {
             case VALID -> tie.use() == Tag.Use.MESSAGE_ID ? Evidence.SIGNED_MESSAGE_ID : Evidence.SIGNED_RETURN_PATH;
             case EXPIRED -> Evidence.EXPIRED_SIGNATURE;
+            case UNKNOWN -> Evidence.UNKNOWN_RETURN_PATH;
             case FORGED -> Evidence.WRONG_SIGNATURE;
         };
         Outgoing mail = tie.mail();
@@ -146,10 +160,8 @@ final class Attribution {
         Outgoing mail = lead.mail();
         Kind kind = verdict.kind();
         boolean probe = mail != null && mail.probe();
-        Evidence evidence = Evidence.AUTHENTICATED_REPORT.isBetterThan(lead.evidence()) && isAuthenticated()
-                ? Evidence.AUTHENTICATED_REPORT
-                : lead.evidence();
-        boolean trusted = evidence.satisfies(kind == Kind.COMPLAINT ? Evidence.Trust.SIGNED : rules.trust());
+        Evidence evidence = evidenceFor(lead);
+        Evidence.Trust trust = kind == Kind.COMPLAINT ? Evidence.Trust.SIGNED : rules.trust();
         String target = told.finalAddress() != null ? told.finalAddress() : told.address();
         return new Bounce(
                 address,
@@ -160,7 +172,12 @@ final class Attribution {
                 kind,
                 kind == Kind.BOUNCE && Bounce.scores(told.blame()) && !delivery.past() && !probe,
                 false,
-                new Proof(evidence, !trusted && !delivery.past(), probe, mail == null ? null : mail.context()),
+                new Proof(
+                        evidence,
+                        !evidence.scoresUnder(trust) && !delivery.past(),
+                        evidence.disablesUnder(trust),
+                        probe,
+                        mail == null ? null : mail.context()),
                 new Recipient(
                         address.text(),
                         addressOf(target).equals(address) ? null : target,
@@ -171,10 +188,23 @@ final class Attribution {
                         told.rule()));
     }
 
-    /** What comes straight to our own SMTP listener has passed no server that verifies. */
-    private boolean isAuthenticated() {
-        return !deliveries.getFirst().trace().protocol().equals("smtp")
-                && rules.reporters().vouchFor(notice.heading().from(), notice.authenticationResults());
+    /** Who wrote the notice can be better evidence than what ties it to its address. */
+    private Evidence evidenceFor(Lead lead) {
+        return lead.evidence().isSigned()
+                ? lead.evidence()
+                : authors.computeIfAbsent(lead.delivery(), this::evidenceOfAuthor)
+                        .orElse(lead.evidence());
+    }
+
+    private Optional<Evidence> evidenceOfAuthor(Delivery delivery) {
+        if (rules.reporters().vouchFor(notice.heading().from(), delivery, notice.mail())) {
+            return Optional.of(Evidence.AUTHENTICATED_REPORT);
+        }
+        boolean isOurs = rules.trust() == Evidence.Trust.CONFIRMED
+                && verdict.kind() != Kind.COMPLAINT
+                && notice.message().isWhole() // retention removes the returned mail
+                && rules.ownServers().wrote(delivery, notice.mail());
+        return isOurs ? Optional.of(Evidence.OWN_SERVER) : Optional.empty();
     }
 
     private static Address addressOf(@Nullable String written) {

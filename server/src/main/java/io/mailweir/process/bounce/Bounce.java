@@ -47,7 +47,7 @@ public record Bounce(
                 scoring || failure.code() >= 500 ? Kind.BOUNCE : Kind.DELAY,
                 scoring && !failure.probe(),
                 false,
-                new Proof(Evidence.SENDER, false, failure.probe(), null),
+                new Proof(Evidence.SENDER, false, true, failure.probe(), null),
                 details);
     }
 

@@ -1,6 +1,7 @@
 package io.mailweir.process.bounce;
 
 import java.time.Instant;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +14,13 @@ record BounceScore(int value, @Nullable Instant roseAt) {
 
     int at(Instant time, BounceSettings rules) {
         return roseAt != null && time.isBefore(roseAt.plus(rules.resetAfter())) ? value : 0;
+    }
+
+    /** When it runs out, or empty when it has by a time. */
+    Optional<Instant> expiry(Instant time, BounceSettings rules) {
+        return Optional.ofNullable(roseAt)
+                .map(rise -> rise.plus(rules.resetAfter()))
+                .filter(time::isBefore);
     }
 
     /** The score after a bounce that was not received before the last rise. */

@@ -1,7 +1,10 @@
 package io.mailweir.process.bounce;
 
 import io.mailweir.api.Reason;
+import io.mailweir.process.trust.OwnServers;
+import io.mailweir.process.trust.Reporters;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -11,6 +14,7 @@ import java.util.Set;
  * @param window the score rises at most once in this time
  * @param resetAfter the score returns to zero this long after it last rose
  * @param disableAtOnce reasons that need no second bounce
+ * @param deadAfter so many hard bounces in a row disable an address whatever its score is; 0 for never
  * @param breakerLimit how many addresses bounces may disable within the breaker's period
  */
 public record BounceSettings(
@@ -18,7 +22,9 @@ public record BounceSettings(
         Duration window,
         Duration resetAfter,
         Set<Reason> disableAtOnce,
+        int deadAfter,
         Evidence.Trust trust,
+        OwnServers ownServers,
         Reporters reporters,
         int probes,
         Duration probeEvery,
@@ -29,7 +35,9 @@ public record BounceSettings(
             Duration.ofHours(24),
             Duration.ofDays(7),
             Set.of(),
-            Evidence.Trust.ANY,
+            5,
+            Evidence.Trust.CONFIRMED,
+            new OwnServers(List.of()),
             Reporters.NONE,
             4,
             Duration.ofDays(7),

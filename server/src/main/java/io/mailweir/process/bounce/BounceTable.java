@@ -47,6 +47,17 @@ final class BounceTable {
                 requireNonNullElse(resetAt, Instant.EPOCH));
     }
 
+    /** The first that score and pass a filter, from a time on. */
+    static List<Bounce> firstScoring(Transaction tx, Address address, Instant from, BounceFilter filter, long limit) {
+        return tx.list(
+                "SELECT * FROM bounces WHERE address = ? AND received_at >= ? AND scoring AND NOT held" + filter.sql()
+                        + " ORDER BY received_at LIMIT ?",
+                BounceTable::bounce,
+                address.text(),
+                from,
+                limit);
+    }
+
     static List<Bounce> latest(Transaction tx, Address address, int limit) {
         return tx.list(
                 "SELECT * FROM bounces WHERE address = ? ORDER BY received_at DESC LIMIT ?",
@@ -112,6 +123,7 @@ final class BounceTable {
                 new Proof(
                         row.term("evidence", Evidence.class),
                         row.flag("held"),
+                        row.flag("may_disable"),
                         row.flag("probe"),
                         row.textOrNull("context")),
                 new Recipient(
@@ -134,8 +146,8 @@ final class BounceTable {
     static void add(Transaction tx, Collection<Bounce> bounces) {
         tx.updateEach("""
                 INSERT INTO bounces (address, source, received_at, message_id, command_id, kind, scoring, announced, evidence,
-                                     held, probe, context, final_address, status, smtp_code, reason, diagnostic, rule, domain)
-                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+                                     held, may_disable, probe, context, final_address, status, smtp_code, reason, diagnostic, rule, domain)
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
                 """, bounces, BounceTable::row);
     }
 
@@ -153,6 +165,7 @@ final class BounceTable {
                 bounce.announced(),
                 proof.evidence(),
                 proof.held(),
+                proof.mayDisable(),
                 proof.probe(),
                 proof.context(),
                 details.finalAddress(),

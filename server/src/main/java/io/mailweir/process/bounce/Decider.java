@@ -2,6 +2,7 @@ package io.mailweir.process.bounce;
 
 import static java.util.Objects.requireNonNull;
 
+import io.mailweir.api.Reason;
 import io.mailweir.core.Json;
 import io.mailweir.core.derive.Commands;
 import io.mailweir.core.derive.Round;
@@ -9,6 +10,8 @@ import io.mailweir.core.events.NewEvent;
 import io.mailweir.process.Address;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -17,6 +20,7 @@ public final class Decider {
     public static final String ADDRESS_DISABLED = "address.disabled";
     public static final String ADDRESS_ENABLED = "address.enabled";
     public static final String ADDRESS_PROBED = "address.probed";
+    public static final String ADDRESS_UNCONFIRMED = "address.unconfirmed";
 
     private final BounceSettings rules;
     private final Clock clock;
@@ -26,10 +30,64 @@ public final class Decider {
         this.clock = clock;
     }
 
-    void disableForBounces(Round round, Standing standing) {
-        if (standing.disabling() != null) {
+    /** All of an address's scoring bounces, as of now. */
+    Grounds grounds(Round round) {
+        return new Grounds(round, rules, clock.instant(), null);
+    }
+
+    /** Disables an address whose proven bounces are enough after this one, and marks one for which it takes the others. */
+    void judge(Round round, Bounce bounce) {
+        Standing standing = Ledger.of(round).standing(bounce.address());
+        if (standing.disabling() != null || !standing.counts(bounce)) {
             return;
         }
+        Set<Reason> news = Set.of(bounce.details().reason());
+        Grounds grounds = grounds(round);
+        grounds.holdUntil(standing, news).ifPresent(until -> {
+            if (bounce.proof().disablesUnder(rules.trust())
+                    && grounds.provenOnly().holdUntil(standing, news).isPresent()) {
+                disableUnlessTripped(round, standing);
+            } else if (standing.waitingSince() == null) {
+                markUnconfirmed(round, standing, until);
+            }
+        });
+    }
+
+    private void markUnconfirmed(Round round, Standing before, Instant until) {
+        if (!before.isUnconfirmed(clock.instant())) {
+            Standing after = before.unconfirmed(until);
+            decide(round, after, clock.instant(), Decision.Type.UNCONFIRMED, null);
+            emit(round, ADDRESS_UNCONFIRMED, after);
+        } else if (until.isAfter(requireNonNull(before.unconfirmedUntil()))) {
+            Ledger.of(round).put(before.unconfirmed(until));
+        }
+    }
+
+    /** Ends an address's being unconfirmed once the bounces that caused it are taken back. */
+    void reconsider(Round round, Address address) {
+        Standing standing = Ledger.of(round).standing(address);
+        if (standing.isUnconfirmed(clock.instant())
+                && grounds(round).holdUntil(standing, Grounds.ALL_REASONS).isEmpty()) {
+            Ledger.of(round).put(standing.unconfirmed(null));
+        }
+    }
+
+    /** The breaker is not asked, since it holds up no operator. */
+    void settle(Round round, Commands.Stored<Confirmation> command) {
+        for (String address : command.payload().addresses()) {
+            Standing standing = Ledger.of(round).standing(Address.of(address));
+            if (!standing.isUnconfirmed(command.receivedAt())) {
+                continue;
+            }
+            if (command.payload().confirmed()) {
+                disable(round, standing, DisabledReason.BOUNCES, "its unproven bounces were confirmed");
+            } else {
+                reset(round, standing, command.receivedAt(), "its unproven bounces were discarded");
+            }
+        }
+    }
+
+    private void disableUnlessTripped(Round round, Standing standing) {
         if (Breaker.of(round, rules, clock).admits()) {
             disable(round, standing, DisabledReason.BOUNCES, null);
         } else if (standing.waitingSince() == null) {
@@ -83,15 +141,14 @@ public final class Decider {
     private void reset(Round round, Standing before, Instant at, @Nullable String note) {
         Instant latest = before.resetAt() != null && before.resetAt().isAfter(at) ? before.resetAt() : at;
         // Another node may have processed bounces that were received after this reset was.
-        Fold fold = Fold.of(BounceScore.ZERO, Ledger.of(round).counting(before.reset(latest, BounceScore.ZERO)), rules);
-        Standing after = before.reset(latest, fold.score());
+        List<Bounce> later = Ledger.of(round).counting(before.reset(latest, BounceScore.ZERO));
+        Standing after =
+                before.reset(latest, Fold.of(BounceScore.ZERO, later, rules).score());
         decide(round, after, at, Decision.Type.RESET, note);
         if (before.disabling() != null) {
             emit(round, ADDRESS_ENABLED, after);
         }
-        if (fold.disables()) {
-            disableForBounces(round, after);
-        }
+        later.forEach(bounce -> judge(round, bounce));
     }
 
     void probed(Round round, Commands.Stored<Probe> command) {

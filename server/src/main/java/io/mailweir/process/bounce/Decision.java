@@ -21,6 +21,8 @@ record Decision(
         RELEASED,
         /** The breaker has kept it from being disabled. */
         WAITING,
+        /** Only bounces that a stranger could have made would disable it. */
+        UNCONFIRMED,
         /** Its mail, read again, no longer agrees with its being disabled or enabled. That is left to the operator. */
         DISPUTED
     }

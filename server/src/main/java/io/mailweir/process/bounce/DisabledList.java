@@ -45,7 +45,7 @@ public final class DisabledList {
     /**
      * How a change to many addresses has gone.
      *
-     * @param others those of the period and domain that stay disabled, for another reason
+     * @param others those that were asked for and stay as they are
      * @param applied false when it is stored and still being applied
      */
     public record Outcome(long addresses, long others, boolean applied) {}
@@ -99,6 +99,30 @@ public final class DisabledList {
     /** Those that the breaker has kept from being disabled. */
     public Stream<AddressView> waitingAfter(String address) {
         return views(AddressTable::waiting, address);
+    }
+
+    /** Those that only bounces which a stranger could have made would disable. */
+    public Stream<AddressView> unconfirmedAfter(String address) {
+        return views((tx, after, limit) -> AddressTable.unconfirmed(tx, clock.instant(), after, limit), address);
+    }
+
+    /** Disables those among some addresses that are unconfirmed, or else resets them. */
+    public Outcome settle(Stream<Address> addresses, boolean confirmed) throws InterruptedException {
+        var asked = new LongAdder();
+        var settled = new LongAdder();
+        Stream<Confirmation> some = addresses
+                .distinct()
+                .peek(_ -> asked.increment())
+                .gather(Gatherers.windowFixed(ADDRESSES_A_COMMAND))
+                .map(page -> database.read(tx -> AddressTable.findAll(tx, page)).stream()
+                        .filter(standing -> standing.isUnconfirmed(clock.instant()))
+                        .map(standing -> standing.address().text())
+                        .toList())
+                .filter(page -> !page.isEmpty())
+                .peek(page -> settled.add(page.size()))
+                .map(page -> new Confirmation(page, confirmed));
+        boolean applied = commands.runAll(Confirmation.COMMAND, some);
+        return new Outcome(settled.sum(), asked.sum() - settled.sum(), applied);
     }
 
     private Stream<AddressView> views(Page page, String start) {

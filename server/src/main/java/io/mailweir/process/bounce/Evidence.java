@@ -5,40 +5,62 @@ import org.jspecify.annotations.Nullable;
 
 /** What shows that a bounce is real and whom it is about, from best to worst. */
 public enum Evidence implements Term {
-    SIGNED_RETURN_PATH(Trust.SIGNED, null),
-    SIGNED_MESSAGE_ID(Trust.SIGNED, null),
+    SIGNED_RETURN_PATH(null),
+    SIGNED_MESSAGE_ID(null),
     /** One of {@code bounces.reporters} has signed the report. */
-    AUTHENTICATED_REPORT(Trust.SIGNED, null),
+    AUTHENTICATED_REPORT(null),
     /** The application or a probe got the refusal while sending. */
-    SENDER(Trust.SIGNED, null),
-    VERP(Trust.VERP, "its return path is not signed"),
-    EXPIRED_SIGNATURE(Trust.ANY, "its signature had expired when it came"),
-    WRONG_SIGNATURE(Trust.ANY, "its signature is wrong, or its key was revoked"),
-    TEXT(Trust.ANY, "it has no signed return path or Message-ID, and anyone can write its text");
+    SENDER(null),
+    /** Our own mail server wrote the notice. Only {@link Trust#CONFIRMED} asks for that. */
+    OWN_SERVER(null),
+    VERP("its return path is not signed"),
+    EXPIRED_SIGNATURE("its signature had expired when it came"),
+    UNKNOWN_RETURN_PATH(
+            "its return path is unknown: it was issued after the backup that was restored, or to someone who was erased"),
+    WRONG_SIGNATURE("its signature is wrong, or its key was revoked"),
+    TEXT("it has no signed return path or Message-ID, and anyone can write its text");
 
-    /** The worst evidence with which a bounce still counts. */
+    /** What a bounce needs in order to score, and to disable its address. */
     public enum Trust implements Term {
+        /** A signature, for both. */
         SIGNED,
+        /** A signature or a VERP address, for both. */
         VERP,
+        /** Nothing to score, and proof to disable. */
+        CONFIRMED,
+        /** Nothing. */
         ANY
     }
 
-    private final Trust needs;
     private final @Nullable String doubt;
 
-    Evidence(Trust needs, @Nullable String doubt) {
-        this.needs = needs;
+    Evidence(@Nullable String doubt) {
         this.doubt = doubt;
     }
 
-    boolean satisfies(Trust trust) {
-        return needs.compareTo(trust) <= 0;
+    /** Whether a signature or the sender vouches for it. */
+    boolean isSigned() {
+        return isBetterThan(OWN_SERVER);
+    }
+
+    /** A bounce that does not is held. */
+    boolean scoresUnder(Trust trust) {
+        return switch (trust) {
+            case SIGNED -> isSigned();
+            case VERP -> isSigned() || this == VERP;
+            case CONFIRMED, ANY -> true;
+        };
+    }
+
+    boolean disablesUnder(Trust trust) {
+        return trust == Trust.CONFIRMED ? doubt == null : scoresUnder(trust);
     }
 
     boolean isBetterThan(Evidence other) {
         return compareTo(other) < 0;
     }
 
+    /** How a stranger could have made it, or null when it is proven. */
     @Nullable
     String doubt() {
         return doubt;

@@ -2,7 +2,7 @@ package io.mailweir.process.bounce;
 
 import java.util.List;
 
-/** The score after some bounces, and whether one of them was enough to disable the address. */
+/** The score after some bounces, and whether one of them was, in its day, enough to disable the address. */
 record Fold(BounceScore score, boolean disables) {
     static Fold of(BounceScore start, List<Bounce> bounces, BounceSettings rules) {
         BounceScore score = start;

@@ -18,6 +18,7 @@ public final class Forgetting {
         long revision = AddressTable.find(tx, address).revision();
         BounceTable.latest(tx, address, Integer.MAX_VALUE).forEach(Ledger.of(round)::remove);
         AddressTable.remove(tx, address, revision);
+        SignsOfLife.forget(tx, address);
         if (suppress) {
             Suppressions.add(tx, address, revision, now);
         }

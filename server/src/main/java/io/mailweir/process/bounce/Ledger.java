@@ -1,11 +1,16 @@
 package io.mailweir.process.bounce;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.mailweir.api.Kind;
 import io.mailweir.core.db.Transaction;
 import io.mailweir.core.derive.Round;
 import io.mailweir.process.Address;
 import io.mailweir.process.tally.Tallies;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -25,7 +30,9 @@ final class Ledger implements Round.Overlay {
 
     private final Transaction snapshot;
     private final Map<Address, Standing> changed = new LinkedHashMap<>();
-    private final Map<Key, Bounce> added = new LinkedHashMap<>();
+    /** By address, and then by source. */
+    private final Map<Address, Map<String, Bounce>> added = new LinkedHashMap<>();
+
     private final Map<Key, Bounce> removed = new HashMap<>();
     private final List<Decision> decisions = new ArrayList<>();
 
@@ -55,7 +62,7 @@ final class Ledger implements Round.Overlay {
     }
 
     Optional<Bounce> find(Address address, String source) {
-        return Optional.ofNullable(added.get(new Key(address, source)))
+        return Optional.ofNullable(addedFor(address).get(source))
                 .or(() -> BounceTable.find(snapshot, address, source).filter(this::stands));
     }
 
@@ -63,17 +70,17 @@ final class Ledger implements Round.Overlay {
     List<Bounce> from(String source) {
         return Stream.concat(
                         BounceTable.from(snapshot, source).stream().filter(this::stands),
-                        added.values().stream().filter(bounce -> bounce.source().equals(source)))
+                        added.values().stream().flatMap(bySource -> Stream.ofNullable(bySource.get(source))))
                 .toList();
     }
 
     void add(Bounce bounce) {
-        added.put(Key.of(bounce), bounce);
+        addedFor(bounce.address()).put(bounce.source(), bounce);
         count(bounce, 1);
     }
 
     void remove(Bounce bounce) {
-        added.remove(Key.of(bounce));
+        addedFor(bounce.address()).remove(bounce.source());
         removed.put(Key.of(bounce), bounce);
         count(bounce, -1);
     }
@@ -109,8 +116,7 @@ final class Ledger implements Round.Overlay {
         return Stream.concat(
                         BounceTable.mostTelling(snapshot, address, removed.size() + 1).stream()
                                 .filter(this::stands),
-                        added.values().stream())
-                .filter(bounce -> bounce.address().equals(address))
+                        addedFor(address).values().stream())
                 .reduce((one, other) -> other.supersedes(one) ? other : one)
                 .orElse(null);
     }
@@ -124,16 +130,43 @@ final class Ledger implements Round.Overlay {
         return Stream.concat(
                         BounceTable.scoringSince(snapshot, standing.address(), standing.resetAt()).stream()
                                 .filter(this::stands),
-                        added.values().stream())
-                .filter(bounce -> bounce.address().equals(standing.address()) && standing.counts(bounce))
+                        addedFor(standing.address()).values().stream())
+                .filter(standing::counts)
                 .sorted(Comparator.comparing(Bounce::receivedAt))
                 .toList();
+    }
+
+    /** When the first of those that pass a filter were received, from a time on. */
+    List<Instant> firstTimes(Standing standing, Instant from, BounceFilter filter, int limit) {
+        Instant afterReset =
+                requireNonNullElse(standing.resetAt(), Instant.EPOCH).plus(1, ChronoUnit.MICROS);
+        Instant start = Collections.max(List.of(from, afterReset));
+        return Stream.concat(
+                        BounceTable.firstScoring(
+                                        snapshot, standing.address(), start, filter, (long) limit + removed.size())
+                                .stream()
+                                .filter(this::stands),
+                        addedFor(standing.address()).values().stream()
+                                .filter(bounce -> bounce.raisesScore() && filter.passes(bounce)))
+                .map(Bounce::receivedAt)
+                .filter(time -> !time.isBefore(start))
+                .sorted()
+                .limit(limit)
+                .toList();
+    }
+
+    private Map<String, Bounce> addedFor(Address address) {
+        return added.computeIfAbsent(address, _ -> new LinkedHashMap<>());
     }
 
     @Override
     public void write(Transaction tx) {
         BounceTable.remove(tx, removed.values());
-        BounceTable.add(tx, added.values());
+        BounceTable.add(
+                tx,
+                added.values().stream()
+                        .flatMap(bySource -> bySource.values().stream())
+                        .toList());
         AddressTable.save(tx, changed.values());
         AddressTable.addDecisions(tx, decisions);
     }

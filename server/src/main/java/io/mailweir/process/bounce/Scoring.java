@@ -39,6 +39,7 @@ public final class Scoring {
                 Commands.processor(Reset.COMMAND, decider::reset),
                 Commands.processor(Disable.COMMAND, decider::disable),
                 Commands.processor(Undo.COMMAND, decider::undo),
+                Commands.processor(Confirmation.COMMAND, decider::settle),
                 Commands.processor(Probe.SENT, decider::probed),
                 Commands.processor(
                         Breaker.Close.COMMAND,
@@ -54,7 +55,10 @@ public final class Scoring {
         for (Bounce old : ledger.from(notice.message().hash())) {
             if (!still.contains(old.address())) {
                 ledger.remove(old);
-                dispute(ledger, old.address(), refold(ledger, old.address()), old.raisesScore());
+                refold(round, old.address());
+                if (old.raisesScore()) {
+                    dispute(round, old.address());
+                }
             }
         }
         after.forEach(bounce -> record(round, bounce, origin));
@@ -68,7 +72,7 @@ public final class Scoring {
                 Forgetting.detach(ledger, bounce, erasing);
             } else {
                 ledger.remove(bounce);
-                refold(ledger, bounce.address());
+                refold(round, bounce.address());
             }
         }
     }
@@ -91,13 +95,15 @@ public final class Scoring {
             ledger.remove(known);
         }
         ledger.add(bounce);
-        Fold fold = known == null && origin != Origin.REDERIVATION
-                ? extend(ledger, bounce)
-                : refold(ledger, bounce.address());
+        if (known == null && origin != Origin.REDERIVATION) {
+            extend(round, bounce);
+        } else {
+            refold(round, bounce.address());
+        }
         if (announces) {
-            announce(round, bounce, fold);
-        } else if (origin == Origin.REDERIVATION) {
-            dispute(ledger, bounce.address(), fold, bounce.raisesScore() != (known != null && known.raisesScore()));
+            announce(round, bounce);
+        } else if (origin == Origin.REDERIVATION && bounce.raisesScore() != (known != null && known.raisesScore())) {
+            dispute(round, bounce.address());
         }
     }
 
@@ -109,55 +115,71 @@ public final class Scoring {
                 .ifPresent(held -> {
                     Bounce bounce = held.with(true, held.proof().released());
                     ledger.replace(held, bounce);
-                    Fold fold = refold(ledger, address);
+                    refold(round, address);
                     ledger.add(Decision.of(
                             ledger.standing(address),
                             clock.instant(),
                             Decision.Type.RELEASED,
                             "mail " + bounce.messageId()));
-                    announce(round, bounce, fold);
+                    announce(round, bounce);
                 });
     }
 
-    private void announce(Round round, Bounce bounce, Fold fold) {
+    private void announce(Round round, Bounce bounce) {
         Standing standing = Ledger.of(round).standing(bounce.address());
         ObjectNode data = decider.view(standing).putPOJO("bounce", BounceView.of(bounce));
         round.emit(new NewEvent(BOUNCE_RECORDED, bounce.address().text(), Json.write(data)));
         if (bounce.kind() == Kind.COMPLAINT && !bounce.proof().held()) {
             decider.disable(round, standing, DisabledReason.COMPLAINT, null);
-        } else if (fold.disables() && standing.counts(bounce)) {
-            decider.disableForBounces(round, standing);
+        } else {
+            decider.judge(round, bounce);
         }
     }
 
     /** Scores one more bounce. */
-    private Fold extend(Ledger ledger, Bounce bounce) {
+    private void extend(Round round, Bounce bounce) {
+        Ledger ledger = Ledger.of(round);
         Standing before = ledger.standing(bounce.address());
         Instant roseAt = before.score().roseAt();
-        Fold fold;
+        BounceScore score;
         if (!before.counts(bounce)) {
-            fold = new Fold(before.score(), false);
+            score = before.score();
         } else if (roseAt != null && bounce.receivedAt().isBefore(roseAt)) {
             // It was overtaken, as a large mail is by small ones, and so shifts every later window.
-            fold = Fold.of(BounceScore.ZERO, ledger.counting(before), rules);
+            score = fold(ledger, before).score();
         } else {
-            fold = Fold.of(before.score(), List.of(bounce), rules);
+            score = before.score().after(bounce.receivedAt(), rules);
         }
-        ledger.put(before.scored(fold.score(), bounce));
-        return fold;
+        ledger.put(before.scored(score, bounce));
     }
 
-    private Fold refold(Ledger ledger, Address address) {
+    private void refold(Round round, Address address) {
+        Ledger ledger = Ledger.of(round);
         Standing before = ledger.standing(address);
-        Fold fold = Fold.of(BounceScore.ZERO, ledger.counting(before), rules);
-        ledger.put(before.rescored(fold.score(), ledger.mostTelling(address)));
-        return fold;
+        ledger.put(before.rescored(fold(ledger, before).score(), ledger.mostTelling(address)));
+        decider.reconsider(round, address);
     }
 
-    private void dispute(Ledger ledger, Address address, Fold fold, boolean scoreWasTouched) {
+    private Fold fold(Ledger ledger, Standing standing) {
+        return Fold.of(BounceScore.ZERO, ledger.counting(standing), rules);
+    }
+
+    /** Notes that an enabled address's bounces would disable it now, or that a disabled one's never would have. */
+    private void dispute(Round round, Address address) {
+        Ledger ledger = Ledger.of(round);
         Standing standing = ledger.standing(address);
-        boolean disagrees = fold.disables() ? standing.reason() == null : standing.reason() == DisabledReason.BOUNCES;
-        if (scoreWasTouched && disagrees) {
+        Disabling disabling = standing.disabling();
+        boolean disagrees = disabling == null
+                ? decider.grounds(round)
+                        .provenOnly()
+                        .holdUntil(standing, Grounds.ALL_REASONS)
+                        .isPresent()
+                : disabling.reason() == DisabledReason.BOUNCES
+                        && !fold(ledger, standing).disables()
+                        && new Grounds(round, rules, disabling.at(), null)
+                                .deadUntil(standing)
+                                .isEmpty();
+        if (disagrees) {
             ledger.add(Decision.of(standing, clock.instant(), Decision.Type.DISPUTED, null));
         }
     }

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * All that is known of an address now.
  *
  * @param waitingSince since when the breaker has kept it from being disabled
+ * @param unconfirmedUntil until when its bounces would disable it, if only they were proven
  * @param revision rises with each change, so that a subscriber can tell a stale event
  */
 record Standing(
@@ -16,6 +17,7 @@ record Standing(
         @Nullable Instant resetAt,
         @Nullable Disabling disabling,
         @Nullable Instant waitingSince,
+        @Nullable Instant unconfirmedUntil,
         @Nullable Bounce lastBounce,
         long revision) {
     static Standing unknown(Address address) {
@@ -23,7 +25,7 @@ record Standing(
     }
 
     static Standing unknown(Address address, long revision) {
-        return new Standing(address, BounceScore.ZERO, null, null, null, null, revision);
+        return new Standing(address, BounceScore.ZERO, null, null, null, null, null, revision);
     }
 
     /** Null while it is enabled. */
@@ -46,18 +48,26 @@ record Standing(
     }
 
     Standing rescored(BounceScore next, @Nullable Bounce last) {
-        return new Standing(address, next, resetAt, disabling, waitingSince, last, revision + 1);
+        return new Standing(address, next, resetAt, disabling, waitingSince, unconfirmedUntil, last, revision + 1);
     }
 
     Standing disabled(Disabling decision) {
-        return new Standing(address, score, resetAt, decision, null, lastBounce, revision + 1);
+        return new Standing(address, score, resetAt, decision, null, null, lastBounce, revision + 1);
     }
 
     Standing waiting(Instant since) {
-        return new Standing(address, score, resetAt, null, since, lastBounce, revision + 1);
+        return new Standing(address, score, resetAt, null, since, null, lastBounce, revision + 1);
+    }
+
+    boolean isUnconfirmed(Instant now) {
+        return unconfirmedUntil != null && now.isBefore(unconfirmedUntil);
+    }
+
+    Standing unconfirmed(@Nullable Instant until) {
+        return new Standing(address, score, resetAt, disabling, waitingSince, until, lastBounce, revision + 1);
     }
 
     Standing reset(Instant at, BounceScore next) {
-        return new Standing(address, next, at, null, null, lastBounce, revision + 1);
+        return new Standing(address, next, at, null, null, null, lastBounce, revision + 1);
     }
 }

@@ -36,6 +36,7 @@ final class Suppressions {
                             new Disabling(at, DisabledReason.ERASED, null, 0, at),
                             null,
                             null,
+                            null,
                             row.number("revision"));
                 },
                 byHash.keySet().stream().map(ByteBuffer::array).toList());

@@ -12,12 +12,14 @@ import java.util.Set;
 
 /** Gives an extension what it asks for, and notes each read on its trail. */
 record RecordingReader(Subject subject, Trail trail) implements FactReader {
-    private static final Source MAIL = Source.common("mail");
+
     private static final Source ENVELOPE = Source.common("envelope");
 
     @Override
     public Mail mail() {
-        return trail.read(MAIL, subject.mail());
+        Mail mail = trail.read(Subject.MAIL, subject.mail());
+        subject.bans().get().forEach(ban -> trail.read(ban, () -> true));
+        return mail;
     }
 
     @Override

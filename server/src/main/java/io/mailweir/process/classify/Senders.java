@@ -12,6 +12,7 @@ import io.mailweir.core.derive.Processor;
 import io.mailweir.core.derive.Round;
 import io.mailweir.core.derive.Source;
 import io.mailweir.core.mailstore.Delivery;
+import io.mailweir.parser.MailReader;
 import io.mailweir.process.Address;
 import java.util.List;
 import java.util.stream.Stream;
@@ -30,7 +31,10 @@ public final class Senders {
     /** A sender as the API shows it. */
     public record View(String address, @JsonUnwrapped SenderMarks marks, boolean banned) {}
 
-    /** A ban is an input of its own, since it holds for mail that arrives and changes no fact. */
+    /** More than this many envelope senders of one mail are not followed. */
+    private static final int MAX_BANS_A_MAIL = 100;
+
+    /** A ban is an input of its own, since it changes nothing of the mail that came before it. */
     private static final String BAN = "ban";
 
     private Senders() {}
@@ -81,14 +85,26 @@ public final class Senders {
         return Inputs.any(tx, BAN);
     }
 
-    public static boolean isAnyBanned(Transaction tx, List<String> senders) {
-        return senders.stream().anyMatch(sender -> isBanned(Round.forReading(tx), Address.of(sender)));
+    public static boolean isAnyBanned(Round round, List<String> senders) {
+        return senders.stream().anyMatch(sender -> isBanned(round, Address.of(sender)));
     }
 
+    /** The bans that some senders can have. */
+    public static List<Source> bansOf(List<String> senders) {
+        return senders.stream()
+                .map(Address::of)
+                .filter(Address::isValid)
+                .limit(MAX_BANS_A_MAIL)
+                .map(address -> new Source(BAN, address.text()))
+                .toList();
+    }
+
+    /** A mailer daemon never is, since its bounces would stop counting. */
     private static boolean isBanned(Round round, Address address) {
         return Inputs.of(round)
-                .get(new Source(BAN, address.text()), Boolean.class)
-                .orElse(false);
+                        .get(new Source(BAN, address.text()), Boolean.class)
+                        .orElse(false)
+                && !MailReader.isMailerDaemon(address.text());
     }
 
     static SenderMarks marks(Round round, Address address) {

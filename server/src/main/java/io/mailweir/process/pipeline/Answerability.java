@@ -20,6 +20,9 @@ final class Answerability {
 
     private static final int EARLIER_MAILS = 100;
 
+    /** Mail that had lain longer than this before we got it is old. */
+    private static final Duration FRESH = Duration.ofDays(7);
+
     private Answerability() {}
 
     /** What the store knows against it, which the mail alone does not show. */
@@ -30,7 +33,12 @@ final class Answerability {
         if ("".equals(deliveries.getFirst().sender())) {
             return Optional.of(Objection.NO_SENDER);
         }
-        return isLooping(tx, state) ? Optional.of(Objection.LOOPING) : Optional.empty();
+        if (isLooping(tx, state)) {
+            return Optional.of(Objection.LOOPING);
+        }
+        StoredMessage message = state.message();
+        return Optional.of(Objection.OLD)
+                .filter(_ -> message.receivedAt().plus(FRESH).isBefore(message.storedAt()));
     }
 
     private static boolean isLooping(Transaction tx, MessageState state) {

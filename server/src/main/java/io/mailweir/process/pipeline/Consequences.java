@@ -2,6 +2,7 @@ package io.mailweir.process.pipeline;
 
 import static java.util.Objects.requireNonNull;
 
+import io.mailweir.api.Mail;
 import io.mailweir.api.Verdict;
 import io.mailweir.core.Json;
 import io.mailweir.core.db.Transaction;
@@ -21,6 +22,7 @@ import io.mailweir.process.Address;
 import io.mailweir.process.bounce.Forgetting;
 import io.mailweir.process.bounce.ReceivedNotice;
 import io.mailweir.process.bounce.Scoring;
+import io.mailweir.process.bounce.SignsOfLife;
 import io.mailweir.process.classify.Extensions;
 import io.mailweir.process.classify.Subject;
 import io.mailweir.process.conversation.Threading;
@@ -29,6 +31,7 @@ import io.mailweir.process.returnpath.Tie;
 import io.mailweir.process.tally.Tallies;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -48,31 +51,25 @@ public final class Consequences {
     }
 
     /** Takes a message's facts after it was read, for the first time or again. */
-    void read(Round round, Evaluator.Evaluated mail, MailFacts facts, Origin origin) {
+    void read(Round round, Evaluator.Evaluated mail, Flags flags, MailFacts facts, Origin origin) {
         MessageState before = FactTable.of(round).get(mail.stored().message().id());
         boolean announces = origin == Origin.LIVE && !before.announced();
         if (announces || !facts.bundle().equals(before.bundle())) {
             var after = new MessageState(
-                    before.message(),
-                    mail.banned() ? before.flags().withBan() : before.flags(),
-                    facts,
-                    before.announced() || announces,
-                    before.revision() + 1);
+                    before.message(), flags, facts, before.announced() || announces, before.revision() + 1);
             store(round, before, after, origin);
             if (announces || isNews(before, after, origin)) {
                 emit(round, announces ? MESSAGE_RECEIVED : MESSAGE_CHANGED, after, mail.deliveries());
             }
         }
         FactTable.of(round).index(before.message().id());
-        Tie.of(round.snapshot(), mail.deliveries(), facts.heading(), facts.verdict())
-                .ifPresent(tie -> tie.keep(round));
-        score(round, before, facts, origin);
+        noteAnswer(round, before, flags, facts, mail.deliveries());
+        score(round, before, facts, mail.notice(), origin);
     }
 
     /** Takes a message's facts after something that they rest on has changed. */
-    void revised(Round round, MessageState before, MailFacts facts, Origin origin) {
-        var after =
-                new MessageState(before.message(), before.flags(), facts, before.announced(), before.revision() + 1);
+    void revised(Round round, MessageState before, Flags flags, MailFacts facts, Origin origin) {
+        var after = new MessageState(before.message(), flags, facts, before.announced(), before.revision() + 1);
         store(round, before, after, origin);
         if (isNews(before, after, origin)) {
             emit(
@@ -82,8 +79,12 @@ public final class Consequences {
                     Deliveries.of(round.snapshot(), before.message().id()));
         }
         if (!facts.verdict().equals(requireNonNull(before.facts()).verdict())) {
-            FactTable.of(round).index(before.message().id());
-            score(round, before, facts, Origin.REDERIVATION);
+            long id = before.message().id();
+            if (!flags.readsAs(before.flags()) || !facts.findsTheSameAs(before.facts())) {
+                FactTable.of(round).index(id);
+            }
+            noteAnswer(round, before, flags, facts, Deliveries.of(round.snapshot(), id));
+            score(round, before, facts, null, Origin.REDERIVATION);
         }
     }
 
@@ -97,6 +98,7 @@ public final class Consequences {
         }
         FactTable.remove(tx, message.id());
         SearchIndex.forget(tx, message.id());
+        SignsOfLife.of(round).remove(message.id());
         EventLog.erase(tx, message.id(), "message.");
         Commands.forget(tx, String.valueOf(message.id()));
         Messages.remove(tx, message)
@@ -180,18 +182,37 @@ public final class Consequences {
         }
     }
 
-    private void score(Round round, MessageState before, MailFacts facts, Origin origin) {
+    /** Keeps the record of the mail of ours that it answers, and notes whose address it shows to work. */
+    private static void noteAnswer(
+            Round round, MessageState before, Flags flags, MailFacts facts, List<Delivery> deliveries) {
+        Optional<Tie> tie = Tie.of(round.snapshot(), deliveries, facts.heading(), facts.verdict());
+        tie.ifPresent(found -> found.keep(round));
+        if (before.facts() != null) {
+            SignsOfLife.of(round).remove(before.message().id());
+        }
+        if (!flags.banned()) {
+            SignsOfLife.of(round)
+                    .add(
+                            before.message(),
+                            facts.heading(),
+                            facts.verdict(),
+                            tie.map(Tie::mail).orElse(null));
+        }
+    }
+
+    /** @param parsed null where the mail is not at hand, and is read only if its evidence depends on it */
+    private void score(Round round, MessageState before, MailFacts facts, @Nullable Mail parsed, Origin origin) {
         Verdict old = before.facts() == null ? Verdict.EMPTY : before.facts().verdict();
         if (ReceivedNotice.reports(old) || ReceivedNotice.reports(facts.verdict())) {
             StoredMessage message = before.message();
-            Reading header = new Reading(message, () -> bodies.openWithin(round.snapshot(), message)).headerOnly();
+            var reading = new Reading(message, () -> bodies.openWithin(round.snapshot(), message));
             scoring.replace(
                     round,
                     new ReceivedNotice(
                             message,
                             facts.heading(),
                             facts.verdict(),
-                            () -> header.orEmpty().headers("authentication-results")),
+                            () -> parsed != null ? parsed : reading.orEmpty()),
                     origin);
         }
     }

@@ -8,6 +8,7 @@ import io.mailweir.core.db.Transaction;
 import io.mailweir.core.mailstore.Bodies;
 import io.mailweir.core.mailstore.Deliveries;
 import io.mailweir.core.mailstore.Delivery;
+import io.mailweir.core.mailstore.Messages;
 import io.mailweir.core.mailstore.StoredMessage;
 import io.mailweir.core.search.SearchIndex;
 import io.mailweir.process.returnpath.Outgoing;
@@ -78,6 +79,12 @@ public record Correspondences(Database database, Bodies bodies, Evaluator evalua
         return Tie.of(tx, deliveries, facts.heading(), facts.verdict())
                 .map(Tie::mail)
                 .orElse(null);
+    }
+
+    /** Lets the ids and the revisions of mail go on so much higher. */
+    public static void skipNumbers(Transaction tx, long count) {
+        Messages.skipIds(tx, count);
+        FactTable.raiseRevisions(tx, count);
     }
 
     /** Has all processed mail indexed, in one statement, for a store that nobody else is using. */

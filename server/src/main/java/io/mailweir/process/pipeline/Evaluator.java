@@ -1,5 +1,6 @@
 package io.mailweir.process.pipeline;
 
+import io.mailweir.api.Mail;
 import io.mailweir.core.db.Database;
 import io.mailweir.core.derive.Bundle;
 import io.mailweir.core.derive.Round;
@@ -9,6 +10,7 @@ import io.mailweir.core.mailstore.Deliveries;
 import io.mailweir.core.mailstore.Delivery;
 import io.mailweir.core.mailstore.StoredMessage;
 import io.mailweir.process.Address;
+import io.mailweir.process.bounce.ReceivedNotice;
 import io.mailweir.process.classify.Extensions;
 import io.mailweir.process.classify.Senders;
 import io.mailweir.process.classify.Subject;
@@ -21,12 +23,23 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the extensions on stored mail. It changes nothing. */
 public final class Evaluator {
-    /** A mail's facts as they come out now, beside those that are stored. */
+    /**
+     * A mail's facts as they come out now, beside those that are stored.
+     *
+     * @param flags those that it was read under
+     * @param notice the mail itself if it reports on an address, which saves the round from parsing it again
+     */
     record Evaluated(
-            MessageState stored, boolean banned, List<Delivery> deliveries, MailFacts facts, Reading.Result result) {}
+            MessageState stored,
+            Flags flags,
+            List<Delivery> deliveries,
+            MailFacts facts,
+            @Nullable Mail notice,
+            Reading.Result result) {}
 
     /**
      * What reading some mail again has shown.
@@ -36,9 +49,9 @@ public final class Evaluator {
      */
     public record Review(List<StoredMessage> outdated, int changedFacts, int unreadable, int missing) {}
 
-    private record Loaded(MessageState state, boolean banned, List<Delivery> deliveries, Reading reading) {
+    private record Loaded(MessageState state, Flags flags, List<Delivery> deliveries, Reading reading) {
         Loaded withBan() {
-            return new Loaded(state, true, deliveries, reading.headerOnly());
+            return new Loaded(state, flags.withBan(true), deliveries, reading.headerOnly());
         }
     }
 
@@ -83,9 +96,9 @@ public final class Evaluator {
             return FactTable.findAll(tx, ids).stream()
                     .map(state -> new Loaded(
                             state,
-                            false,
+                            state.flags(),
                             deliveries.getOrDefault(state.message().id(), List.of()),
-                            new Reading(state.message(), bodies.begin(tx, state.message()))))
+                            new Reading(state.message(), bodies.begin(tx, state.message())).under(state.flags())))
                     .toList();
         });
         List<Loaded> slice = anyBans.get() ? withBans(loaded) : loaded;
@@ -94,22 +107,26 @@ public final class Evaluator {
             Round round = Round.forReading(tx);
             return slice.stream()
                     .map(mail -> {
-                        Subject subject = subject(round, mail.state().message(), mail.reading(), mail::deliveries);
-                        Bundle bundle = extensions
+                        Subject subject =
+                                subject(round, mail.state().message(), mail.flags(), mail.reading(), mail::deliveries);
+                        MailFacts facts = MailFacts.of(extensions
                                 .rules()
-                                .deriveAll(subject, mail.state().bundle());
+                                .deriveAll(subject, mail.state().bundle()));
                         return new Evaluated(
                                 mail.state(),
-                                mail.banned(),
+                                mail.flags(),
                                 mail.deliveries(),
-                                MailFacts.of(bundle),
+                                facts,
+                                ReceivedNotice.reports(facts.verdict())
+                                        ? mail.reading().orNull()
+                                        : null,
                                 mail.reading().parse());
                     })
                     .toList();
         });
     }
 
-    /** Of a mail whose sender is banned when it is first read, only the header ever is. */
+    /** Of a mail whose sender is banned when it is first read, only the header is, until the ban is lifted. */
     private List<Loaded> withBans(List<Loaded> slice) {
         List<List<String>> senders = slice.stream()
                 .map(mail -> mail.state().facts() != null
@@ -117,29 +134,30 @@ public final class Evaluator {
                         : Senders.of(mail.reading().headerOnly().orEmpty().from(), mail.deliveries()))
                 .toList();
         return database.read(tx -> IntStream.range(0, slice.size())
-                .mapToObj(i -> slice.get(i).state().flags().banned() || Senders.isAnyBanned(tx, senders.get(i))
+                .mapToObj(i -> Senders.isAnyBanned(Round.forReading(tx), senders.get(i))
                         ? slice.get(i).withBan()
                         : slice.get(i))
                 .toList());
     }
 
     /** Runs the extensions that are new, or read one of these sources. */
-    MailFacts update(Round round, StoredMessage message, boolean banned, MailFacts facts, Set<Source> changed) {
+    MailFacts update(Round round, StoredMessage message, Flags flags, MailFacts facts, Set<Source> changed) {
         var reading = new Reading(message, () -> bodies.openWithin(round.snapshot(), message));
         Subject subject = subject(
-                round,
-                message,
-                banned ? reading.headerOnly() : reading,
-                () -> Deliveries.of(round.snapshot(), message.id()));
+                round, message, flags, reading.under(flags), () -> Deliveries.of(round.snapshot(), message.id()));
         Bundle bundle = extensions.rules().update(subject, facts.bundle(), changed);
         return bundle.equals(facts.bundle()) ? facts : MailFacts.of(bundle);
     }
 
-    private Subject subject(Round round, StoredMessage message, Reading reading, Supplier<List<Delivery>> deliveries) {
+    private Subject subject(
+            Round round, StoredMessage message, Flags flags, Reading reading, Supplier<List<Delivery>> deliveries) {
         return new Subject(
                 round,
                 message.mailbox(),
                 reading,
+                () -> flags.banned()
+                        ? Senders.bansOf(Senders.of(reading.orEmpty().from(), deliveries.get()))
+                        : List.of(),
                 () -> deliveries.get().stream()
                         .filter(delivery -> !delivery.recipient().isEmpty())
                         .map(delivery -> Address.of(delivery.recipient()))

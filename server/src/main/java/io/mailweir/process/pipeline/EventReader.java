@@ -24,6 +24,7 @@ public final class EventReader {
             Decider.ADDRESS_DISABLED,
             Decider.ADDRESS_ENABLED,
             Decider.ADDRESS_PROBED,
+            Decider.ADDRESS_UNCONFIRMED,
             Breaker.TRIPPED,
             Breaker.CLOSED);
 

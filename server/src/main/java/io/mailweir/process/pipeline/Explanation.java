@@ -1,6 +1,7 @@
 package io.mailweir.process.pipeline;
 
 import io.mailweir.api.Fact;
+import io.mailweir.api.Kind;
 import io.mailweir.core.Json;
 import io.mailweir.core.derive.Source;
 import io.mailweir.process.classify.Extensions;
@@ -10,8 +11,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** Each fact of a message, with what made it and what that read. The list is empty until the message is processed. */
-public record Explanation(String id, List<Explained> facts) {
+/**
+ * Each fact of a message, with what made it and what that read. The list is empty until the message is processed.
+ *
+ * @param rule what has decided its kind
+ */
+public record Explanation(
+        String id, @Nullable Kind kind, @Nullable String rule, List<Explained> facts) {
     /** @param extension its class, or null when its jar is gone and the fact is about to go too */
     record Explained(
             String name,
@@ -38,6 +44,11 @@ public record Explanation(String id, List<Explained> facts) {
             facts.add(new Explained(
                     "conversation", id, null, Threading.class.getName(), 1, List.of("fact:" + Fact.HEADING.name())));
         }
-        return new Explanation(String.valueOf(listed.state().message().id()), facts);
+        MailFacts known = listed.state().facts();
+        return new Explanation(
+                String.valueOf(listed.state().message().id()),
+                known == null ? null : known.verdict().kind(),
+                known == null ? null : known.verdict().rule(),
+                facts);
     }
 }

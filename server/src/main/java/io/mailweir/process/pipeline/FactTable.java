@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The messages' facts and flags as one round sees them: the store, with the round's own changes on top. */
 final class FactTable implements Round.Overlay {
-    static final String FLAG_COLUMNS = "g.seen, g.answered, g.flagged, g.deleted, g.draft, g.shelf, g.banned";
+    static final String FLAG_COLUMNS =
+            "g.seen, g.answered, g.flagged, g.deleted, g.draft, g.shelf, g.banned, g.corrected_kind";
     static final String COLUMNS = "m.*, f.bundle, f.announced, f.revision, " + FLAG_COLUMNS;
     static final String TABLES = " FROM messages m LEFT JOIN message_facts f ON f.message_id = m.id"
             + " LEFT JOIN message_flags g ON g.message_id = m.id ";
@@ -139,6 +140,10 @@ final class FactTable implements Round.Overlay {
                 SELECT m.* FROM message_facts f JOIN messages m ON m.id = f.message_id
                 WHERE f.sender = ? AND f.message_id < ? ORDER BY f.message_id DESC LIMIT ?
                 """, StoredMessage::from, sender.text(), beforeId, limit);
+    }
+
+    static void raiseRevisions(Transaction tx, long by) {
+        tx.update("UPDATE message_facts SET revision = revision + ?", by);
     }
 
     static List<Long> idsAfter(Transaction tx, long id, int limit) {

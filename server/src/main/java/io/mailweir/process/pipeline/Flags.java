@@ -2,6 +2,7 @@ package io.mailweir.process.pipeline;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.mailweir.api.Kind;
 import io.mailweir.api.Term;
 import io.mailweir.core.db.Row;
 import io.mailweir.core.db.Transaction;
@@ -15,9 +16,18 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What the user has done with a mail, and whether its sender was banned when it came. */
-public record Flags(Set<Flag> set, Folder.Shelf shelf, boolean banned) {
-    static final Flags SEEN = new Flags(Set.of(Flag.SEEN), Folder.Shelf.NONE, false);
+/**
+ * What the user has done with a mail.
+ *
+ * @param banned whether its sender was banned when it came, and has been ever since
+ * @param correctedKind what an operator has said that it is
+ */
+public record Flags(
+        Set<Flag> set,
+        Folder.Shelf shelf,
+        boolean banned,
+        @Nullable Kind correctedKind) {
+    static final Flags SEEN = new Flags(Set.of(Flag.SEEN), Folder.Shelf.NONE, false, null);
 
     /** IMAP's system flags. */
     public enum Flag implements Term {
@@ -50,11 +60,21 @@ public record Flags(Set<Flag> set, Folder.Shelf shelf, boolean banned) {
                 Stream.concat(set.stream().filter(flag -> !change.clear().contains(flag)), change.set().stream())
                         .collect(Collectors.toUnmodifiableSet()),
                 requireNonNullElse(change.shelf(), shelf),
-                banned);
+                banned,
+                correctedKind);
     }
 
-    Flags withBan() {
-        return new Flags(set, shelf, true);
+    Flags withBan(boolean isBanned) {
+        return new Flags(set, shelf, isBanned, correctedKind);
+    }
+
+    Flags withCorrectedKind(@Nullable Kind kind) {
+        return new Flags(set, shelf, banned, kind);
+    }
+
+    /** Whether a mail is read in the same way under both. */
+    boolean readsAs(Flags other) {
+        return banned == other.banned && correctedKind == other.correctedKind;
     }
 
     /** Reads the columns of {@code message_flags}, which are null for a mail that has no row there. */
@@ -68,7 +88,8 @@ public record Flags(Set<Flag> set, Folder.Shelf shelf, boolean banned) {
         return new Flags(
                 Set.copyOf(set),
                 row.textOrNull("shelf") == null ? Folder.Shelf.NONE : row.term("shelf", Folder.Shelf.class),
-                row.flag("banned"));
+                row.flag("banned"),
+                row.textOrNull("corrected_kind") == null ? null : row.term("corrected_kind", Kind.class));
     }
 
     /** Those of the messages that were reported as answered. */
@@ -82,9 +103,11 @@ public record Flags(Set<Flag> set, Folder.Shelf shelf, boolean banned) {
     void save(Transaction tx, long messageId) {
         tx.update(
                 """
-INSERT INTO message_flags (message_id, seen, answered, flagged, deleted, draft, shelf, banned) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+INSERT INTO message_flags (message_id, seen, answered, flagged, deleted, draft, shelf, banned, corrected_kind)
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
 ON CONFLICT (message_id) DO UPDATE SET seen = excluded.seen, answered = excluded.answered, flagged = excluded.flagged,
-    deleted = excluded.deleted, draft = excluded.draft, shelf = excluded.shelf, banned = excluded.banned
+    deleted = excluded.deleted, draft = excluded.draft, shelf = excluded.shelf, banned = excluded.banned,
+                    corrected_kind = excluded.corrected_kind
 """,
                 messageId,
                 seen(),
@@ -93,6 +116,7 @@ ON CONFLICT (message_id) DO UPDATE SET seen = excluded.seen, answered = excluded
                 has(Flag.DELETED),
                 has(Flag.DRAFT),
                 shelf,
-                banned);
+                banned,
+                correctedKind);
     }
 }

@@ -7,6 +7,7 @@ import io.mailweir.api.Verdict;
 import io.mailweir.core.derive.Bundle;
 import io.mailweir.process.classify.Extensions;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -25,6 +26,16 @@ record MailFacts(Bundle bundle, Heading heading, Verdict verdict, Audience audie
 
     private static <T> T value(Bundle bundle, Fact<T> fact, T otherwise) {
         return bundle.value(fact.name(), fact.type()).orElse(otherwise);
+    }
+
+    /** Whether both say the same of what the mail is and whom it is about, by whichever rule. */
+    boolean findsTheSameAs(MailFacts other) {
+        return findings().equals(other.findings());
+    }
+
+    private List<@Nullable Object> findings() {
+        return Arrays.asList(
+                verdict.kind(), verdict.recipients(), verdict.originalMessageId(), verdict.originalSender());
     }
 
     /** What kept the mail from being read whole, and which extensions failed on it. */

@@ -5,13 +5,18 @@ import io.mailweir.core.derive.Lane;
 import io.mailweir.core.derive.Origin;
 import io.mailweir.core.derive.Processor;
 import io.mailweir.core.derive.Round;
+import io.mailweir.core.derive.Source;
 import io.mailweir.core.derive.Work;
 import io.mailweir.core.mailstore.Priority;
 import io.mailweir.core.mailstore.StoredMessage;
+import io.mailweir.process.classify.Subject;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Reads a mail that was accepted, or that a re-derivation has found outdated. */
 public final class MailProcessor implements Processor {
@@ -61,13 +66,17 @@ public final class MailProcessor implements Processor {
                 StoredMessage message = mail.stored().message();
                 FactTable.of(round).remember(mail.stored());
                 // What it read from the store may have changed since, in this very round.
-                MailFacts facts = evaluator.update(
-                        round,
-                        message,
-                        mail.banned(),
-                        mail.facts(),
-                        Dependencies.of(round).changed());
-                round.causedBy(message.id(), () -> consequences.read(round, mail, facts, origin));
+                Set<Source> changed = Dependencies.of(round).changed();
+                Flags flags = FactTable.of(round).get(message.id()).flags();
+                if (!flags.readsAs(mail.stored().flags())) {
+                    changed = Stream.concat(changed.stream(), Stream.of(Subject.MAIL))
+                            .collect(Collectors.toSet());
+                }
+                boolean isNewlyBanned =
+                        mail.flags().banned() && !mail.stored().flags().banned();
+                Flags next = isNewlyBanned ? flags.withBan(true) : flags;
+                MailFacts facts = evaluator.update(round, message, next, mail.facts(), changed);
+                round.causedBy(message.id(), () -> consequences.read(round, mail, next, facts, origin));
             }
         };
     }

@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.mailweir.api.Fact;
 import io.mailweir.api.Heading;
+import io.mailweir.api.Kind;
 import io.mailweir.api.Mail;
 import io.mailweir.core.Json;
 import io.mailweir.core.db.Database;
+import io.mailweir.core.derive.Round;
 import io.mailweir.core.mailstore.Bodies;
 import io.mailweir.core.mailstore.Deliveries;
 import io.mailweir.core.mailstore.Delivery;
@@ -24,10 +26,12 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Answers questions about stored messages, in the JSON of the API. */
@@ -95,7 +99,8 @@ public final class MessageReader implements AutoCloseable {
     /** Whether its sender is banned now. */
     public boolean isFromBannedSender(StoredMessage message) {
         String from = fact(message, Fact.HEADING).map(Heading::from).orElse(null);
-        return database.read(tx -> Senders.isAnyBanned(tx, Senders.of(from, Deliveries.of(tx, message.id()))));
+        return database.read(tx ->
+                Senders.isAnyBanned(Round.forReading(tx), Senders.of(from, Deliveries.of(tx, message.id()))));
     }
 
     /** The bytes as they came. Throws {@link Bodies.Missing} once retention has been at them. */
@@ -134,7 +139,10 @@ public final class MessageReader implements AutoCloseable {
     }
 
     public Mail mail(StoredMessage message) {
-        return read(message, mail -> mail);
+        Kind corrected = database.read(tx -> MessageList.find(tx, message.id()))
+                .map(listed -> listed.state().flags().correctedKind())
+                .orElse(null);
+        return read(message, mail -> corrected == null ? mail : MailWithVerdict.corrected(mail, corrected));
     }
 
     private MessageState withFacts(MessageState state) {
@@ -144,20 +152,16 @@ public final class MessageReader implements AutoCloseable {
         Evaluator.Evaluated mail = parsing.call(
                         () -> evaluator.fromScratch(List.of(state.message().id())))
                 .getFirst();
-        return new MessageState(
-                state.message(),
-                mail.banned() ? state.flags().withBan() : state.flags(),
-                mail.facts(),
-                false,
-                state.revision());
+        return new MessageState(state.message(), mail.flags(), mail.facts(), false, state.revision());
     }
 
     private ObjectNode content(MessageState state, List<Delivery> deliveries, int maxChars) {
         Optional<Objection> known = database.read(tx -> Answerability.known(tx, state, deliveries));
         return read(state.message(), mail -> {
-            Objection objection = Objection.to(
-                            mail, requireNonNull(state.facts()).audience())
-                    .or(() -> known)
+            Objection objection = Stream.of(
+                            Objection.to(mail, requireNonNull(state.facts()).audience()), known)
+                    .flatMap(Optional::stream)
+                    .min(Comparator.naturalOrder())
                     .orElse(null);
             return Json.object(MessageContent.of(state.message(), mail, objection, maxChars));
         });

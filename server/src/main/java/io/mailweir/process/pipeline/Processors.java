@@ -1,8 +1,5 @@
 package io.mailweir.process.pipeline;
 
-import static java.util.Objects.requireNonNull;
-
-import io.mailweir.core.db.Transaction;
 import io.mailweir.core.derive.Commands;
 import io.mailweir.core.derive.Inputs;
 import io.mailweir.core.derive.Origin;
@@ -19,7 +16,6 @@ import io.mailweir.process.classify.Senders;
 import io.mailweir.process.classify.Subject;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
 
 /** Everything that the deriver does to messages. */
@@ -35,7 +31,10 @@ public final class Processors {
         for (Origin origin : Origin.values()) {
             all.add(new MailProcessor(origin, evaluator, consequences));
         }
-        all.add(new Walks(new StoredMail(evaluator, consequences)));
+        var stored = new StoredMail(evaluator, consequences);
+        all.add(new Walks(stored));
+        all.add(Commands.processor(
+                KindCorrection.COMMAND, (round, command) -> stored.correct(round, command.payload())));
         all.add(new SettingsCheck(extensions, mailboxes));
         all.add(Senders.processor());
         all.add(Commands.processor(
@@ -52,23 +51,6 @@ public final class Processors {
                                     consequences.deleted(last, state, erasing == null ? null : Address.of(erasing)));
                 })));
         return all;
-    }
-
-    private record StoredMail(Evaluator evaluator, Consequences consequences) implements Walks.Entities {
-        @Override
-        public List<Long> after(Transaction tx, long id, int limit) {
-            return FactTable.idsAfter(tx, id, limit);
-        }
-
-        @Override
-        public void update(Round round, long id, Source changed, Origin origin) {
-            MessageState state = FactTable.of(round).get(id);
-            MailFacts facts = evaluator.update(
-                    round, state.message(), state.flags().banned(), requireNonNull(state.facts()), Set.of(changed));
-            if (!facts.bundle().equals(state.bundle())) {
-                round.causedBy(id, () -> consequences.revised(round, state, facts, origin));
-            }
-        }
     }
 
     /** Facts rest on the deriver's own extensions and settings too, which may differ from the last deriver's. */

@@ -2,6 +2,7 @@ package io.mailweir.process.pipeline;
 
 import static java.util.Objects.requireNonNull;
 
+import io.mailweir.api.Kind;
 import io.mailweir.api.Mail;
 import io.mailweir.core.Failure;
 import io.mailweir.core.derive.Trail;
@@ -25,22 +26,30 @@ final class Reading implements Supplier<Mail> {
     private final StoredMessage message;
     private final Supplier<InputStream> raw;
     private final boolean headerOnly;
+    private final @Nullable Kind correctedKind;
     private @Nullable Mail mail;
     private @Nullable RuntimeException failure;
 
     Reading(StoredMessage message, Supplier<InputStream> raw) {
-        this(message, raw, false);
+        this(message, raw, false, null);
     }
 
-    private Reading(StoredMessage message, Supplier<InputStream> raw, boolean headerOnly) {
+    private Reading(
+            StoredMessage message, Supplier<InputStream> raw, boolean headerOnly, @Nullable Kind correctedKind) {
         this.message = message;
         this.raw = raw;
         this.headerOnly = headerOnly;
+        this.correctedKind = correctedKind;
     }
 
     /** Another reading, which leaves the body alone. */
     Reading headerOnly() {
-        return new Reading(message, raw, true);
+        return new Reading(message, raw, true, null);
+    }
+
+    /** Another reading, as the mail's flags ask for: the header alone after a ban, and else with its corrected kind. */
+    Reading under(Flags flags) {
+        return flags.banned() ? headerOnly() : new Reading(message, raw, false, flags.correctedKind());
     }
 
     private Mail read() throws IOException {
@@ -48,7 +57,7 @@ final class Reading implements Supplier<Mail> {
             Stub stub = Stub.read(raw.get());
             return headerOnly
                     ? stub.readHeader()
-                    : new StubMail(stub, stub.readHeader(), message.body().kept() == StoredMessage.Kept.TEXT);
+                    : new StubMail(stub, message.body().kept() == StoredMessage.Kept.TEXT);
         }
         return headerOnly ? MailReader.readHeader(MailReader.headerOf(raw.get())) : MailReader.read(raw.get());
     }
@@ -57,7 +66,7 @@ final class Reading implements Supplier<Mail> {
     Result parse() {
         if (mail == null && failure == null) {
             try {
-                mail = read();
+                mail = correctedKind == null ? read() : MailWithVerdict.corrected(read(), correctedKind);
             } catch (Bodies.Missing e) {
                 failure = new Trail.Gone(requireNonNull(e.getMessage()));
             } catch (Failure e) {

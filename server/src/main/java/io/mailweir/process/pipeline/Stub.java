@@ -33,6 +33,7 @@ record Stub(
                 new String(header, ISO_8859_1),
                 new Verdict(
                         mail.kind(),
+                        mail.kindRule(),
                         mail.originalMessageId(),
                         mail.originalSender(),
                         mail.recipients(),

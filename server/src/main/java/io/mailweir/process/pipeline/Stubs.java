@@ -1,5 +1,7 @@
 package io.mailweir.process.pipeline;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import io.mailweir.api.Kind;
 import io.mailweir.api.Mail;
 import io.mailweir.api.Verdict;
@@ -15,6 +17,7 @@ import io.mailweir.core.mailstore.StoredMessage;
 import io.mailweir.core.search.SearchIndex;
 import io.mailweir.parser.MailReader;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
@@ -26,9 +29,16 @@ public final class Stubs {
      * What retention needs to know of a mail.
      *
      * @param verdict null until it has been processed
+     * @param automatic whether it is a notice or an automatic reply, or its Auto-Submitted says that no person sent it
+     * @param declaresItself whether it is a notice or an automatic reply, and its header alone shows that a program wrote it
      * @param imported whether it never came live
      */
-    public record Candidate(StoredMessage message, @Nullable Verdict verdict, boolean automatic, boolean imported) {}
+    public record Candidate(
+            StoredMessage message,
+            @Nullable Verdict verdict,
+            boolean automatic,
+            boolean declaresItself,
+            boolean imported) {}
 
     private final Database database;
     private final Bodies bodies;
@@ -49,6 +59,9 @@ public final class Stubs {
                             facts != null
                                     && (facts.verdict().kind() != Kind.MESSAGE
                                             || (facts.heading().automatic() && saysItIsAutomatic(tx, state.message()))),
+                            facts != null
+                                    && facts.verdict().kind() != Kind.MESSAGE
+                                    && declaresProgram(tx, state.message()),
                             deliveries.getOrDefault(state.message().id(), List.of()).stream()
                                     .allMatch(Delivery::past));
                 })
@@ -83,6 +96,18 @@ public final class Stubs {
         return new Reading(message, () -> bodies.openWithin(tx, message))
                 .headerOnly().orEmpty().headers("auto-submitted").stream()
                         .anyMatch(value -> !value.regionMatches(true, 0, "no", 0, 2));
+    }
+
+    private boolean declaresProgram(Transaction tx, StoredMessage message) {
+        try {
+            InputStream stored = bodies.openWithin(tx, message);
+            return MailReader.declaresProgram(
+                    message.isWhole()
+                            ? MailReader.headerOf(stored)
+                            : Stub.read(stored).header().getBytes(ISO_8859_1));
+        } catch (IOException | Bodies.Missing _) {
+            return false; // what cannot be read is left alone
+        }
     }
 
     private Stub stubOf(StoredMessage message) {

@@ -20,7 +20,9 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
@@ -41,6 +43,7 @@ public final class Retention implements AutoCloseable {
     private final Stubs stubs;
     private final Callbacks callbacks;
     private final List<String> followers;
+    private final Originals originals;
 
     private final Lease lease;
     private final Loop loop = new Loop("retention", new Signal(), Duration.ofSeconds(1), this::step);
@@ -55,7 +58,9 @@ public final class Retention implements AutoCloseable {
             Bodies bodies,
             Callbacks callbacks,
             List<String> followers,
+            Originals originals,
             Clock clock) {
+        this.originals = originals;
         this.followers = followers;
         this.settings = settings;
         this.database = database;
@@ -74,10 +79,7 @@ public final class Retention implements AutoCloseable {
     private boolean step() {
         Instant now = watch.now().orElse(passedAt);
         if (Duration.between(passedAt, now).abs().compareTo(settings.interval()) >= 0 && goesOn()) {
-            revisitHeld(now);
-            for (String mailbox : database.read(Messages::mailboxes)) {
-                settings.of(mailbox).byName().forEach((name, limit) -> walk(mailbox, name, limit, now));
-            }
+            reduceMail(now);
             if (settings.events() != null) {
                 repeat(new EventExpiry(database, callbacks, followers, now.minus(settings.events()))::step);
             }
@@ -87,6 +89,18 @@ public final class Retention implements AutoCloseable {
             passedAt = now;
         }
         return false;
+    }
+
+    private void reduceMail(Instant now) {
+        try {
+            revisitHeld(now);
+            revisitRestored(now);
+            for (String mailbox : database.read(Messages::mailboxes)) {
+                settings.of(mailbox).byName().forEach((name, limit) -> walk(mailbox, name, limit, now));
+            }
+        } finally {
+            originals.rest();
+        }
     }
 
     private boolean goesOn() {
@@ -148,6 +162,17 @@ public final class Retention implements AutoCloseable {
         });
     }
 
+    /** The cursors have passed the mail that has got its bytes back. */
+    private void revisitRestored(Instant now) {
+        var position = new AtomicLong();
+        repeat(() -> {
+            List<Long> page = database.read(tx -> Messages.restoredAfter(tx, position.get(), PAGE));
+            reduce(page, now);
+            page.forEach(position::set);
+            return page.size() == PAGE;
+        });
+    }
+
     /** Returns those that have to stay for now. */
     private Set<Long> reduce(List<Long> ids, Instant now) {
         Set<Long> held = new HashSet<>();
@@ -159,22 +184,41 @@ public final class Retention implements AutoCloseable {
                     .forEach(mail -> held.add(mail.message().id()));
             return candidates;
         });
-        for (Stubs.Candidate mail : mails) {
-            StoredMessage message = mail.message();
+        Map<StoredMessage, StoredMessage.Kept> due = new LinkedHashMap<>();
+        mails.stream()
+                .filter(mail -> !held.contains(mail.message().id()))
+                .forEach(mail -> due.put(
+                        mail.message(), settings.of(mail.message().mailbox()).keep(mail, now)));
+        due.entrySet()
+                .removeIf(each -> each.getValue().compareTo(each.getKey().body().kept()) <= 0);
+        held.addAll(spareOnlyCopies(due));
+        due.forEach((message, kept) -> {
             if (stopping) {
                 held.add(message.id());
-            } else if (!held.contains(message.id())) {
-                reduce(message, settings.of(message.mailbox()).keep(mail, now));
+            } else {
+                reduce(message, kept);
             }
-        }
+        });
         return held;
+    }
+
+    /** Takes the mail out that may hold the only copy of its attachments, and returns that which has to be asked about again. */
+    private Set<Long> spareOnlyCopies(Map<StoredMessage, StoredMessage.Kept> due) {
+        List<StoredMessage> doubtful = due.keySet().stream()
+                .filter(message -> due.get(message) == StoredMessage.Kept.TEXT
+                        && settings.of(message.mailbox()).needsOriginal())
+                .toList();
+        Originals.Found found =
+                originals.find(doubtful.stream().map(StoredMessage::id).toList());
+        doubtful.stream()
+                .filter(message -> !found.present().contains(message.id()))
+                .forEach(due::remove);
+        return found.unknown();
     }
 
     private void reduce(StoredMessage message, StoredMessage.Kept kept) {
         try {
-            if (kept.compareTo(message.body().kept()) > 0) {
-                stubs.reduce(message, kept);
-            }
+            stubs.reduce(message, kept);
         } catch (StoreException e) {
             throw e;
         } catch (RuntimeException e) {

@@ -49,6 +49,12 @@ public final class ReturnPaths {
         this.clock = clock;
     }
 
+    /** Makes the first key ahead of its need, so that every backup has it. */
+    public ReturnPaths withKey() {
+        key();
+        return this;
+    }
+
     /** Returns once they are on disk, in the order of the requests. */
     public List<Issued> issue(List<Request> requests) {
         byte[] key = key();

@@ -15,13 +15,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a tag in a mail proves, as of the time when that mail was received.
  *
- * @param mail null for a forgery, and for one that expired long ago
+ * @param mail null for a forgery, and where its record is gone
  */
 public record Tie(Tag tag, Validity validity, @Nullable Outgoing mail) {
     /** Whether the tag holds. */
     public enum Validity {
         VALID,
         EXPIRED,
+        /** It is ours and has not expired, but its record is gone, as after a restore. */
+        UNKNOWN,
         FORGED
     }
 
@@ -32,8 +34,10 @@ public record Tie(Tag tag, Validity validity, @Nullable Outgoing mail) {
                 return new Tie(tag, Validity.FORGED, null);
             }
             Outgoing mail = ReturnPaths.find(tx, tag).orElse(null);
-            return new Tie(
-                    tag, mail != null && receivedAt.isBefore(tag.expiry()) ? Validity.VALID : Validity.EXPIRED, mail);
+            if (!receivedAt.isBefore(tag.expiry())) {
+                return new Tie(tag, Validity.EXPIRED, mail);
+            }
+            return new Tie(tag, mail == null ? Validity.UNKNOWN : Validity.VALID, mail);
         });
     }
 

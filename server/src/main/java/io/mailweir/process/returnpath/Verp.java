@@ -18,4 +18,11 @@ public final class Verp {
                 ? Optional.of(Address.of(form.group(1) + "@" + form.group(2))).filter(Address::isValid)
                 : Optional.empty();
     }
+
+    /** Whether such a recipient is an address, or is that address behind a prefix, as {@code 42-ann@} is {@code ann@}. */
+    public static boolean endsIn(Address recipient, Address address) {
+        int prefix = recipient.text().length() - address.text().length();
+        return recipient.text().endsWith(address.text())
+                && (prefix == 0 || !Character.isLetterOrDigit(recipient.text().charAt(prefix - 1)));
+    }
 }

@@ -40,13 +40,13 @@ operations:
   GET /v1/messages: {summary: "Lists and searches mail, newest first", answer: page of MessageSummary}
   GET /v1/messages/{id}: {summary: One mail, answer: Message}
   PATCH /v1/messages/{id}:
-    summary: Sets its flags
-    body: {seen: boolean, answered: boolean, flagged: boolean}
+    summary: Sets its flags, or corrects its kind
+    body: {seen: boolean, answered: boolean, flagged: boolean, kind: Kind or null}
     example: {seen: true}
     status: 200 202
     answer: Message
   DELETE /v1/messages/{id}: {summary: Removes it with its bounces, answer: {id: string}}
-  GET /v1/messages/{id}/explain: {summary: Its facts and what they came from, answer: {id: string, facts: list of Fact}}
+  GET /v1/messages/{id}/explain: {summary: Its facts and what they came from, answer: {id: string, kind: Kind or null, rule: string or null, facts: list of Fact}}
   GET /v1/messages/{id}/raw: {summary: Its bytes as received, answer: message/rfc822}
   GET /v1/messages/{id}/header: {summary: The bytes of its header, answer: text/rfc822-headers}
   GET /v1/messages/{id}/attachments/{index}: {summary: One attachment, answer: application/octet-stream}
@@ -56,6 +56,12 @@ operations:
     example: {subscriber: app}
     status: "202"
     answer: Job
+  POST /v1/replays:
+    summary: Tells one subscriber of all the stored mail that a filter finds
+    body: {subscriber: string, mailbox: string, kind: Kind, since: time, until: time}
+    example: {subscriber: app, kind: message}
+    status: "202"
+    answer: {messages: integer, job: Job}
   POST /v1/search/rebuild: {summary: Has all mail indexed anew, status: "202", answer: {messages: integer}}
   GET /v1/conversations: {summary: "Lists conversations, latest first", answer: page of Conversation}
   GET /v1/conversations/{id}: {summary: One conversation, answer: Conversation}
@@ -122,6 +128,19 @@ operations:
     example: {domain: people.example, dry_run: true}
     status: 200 202
     answer: Outcome
+  GET /v1/unconfirmed-addresses: {summary: The addresses that only unproven bounces would disable, answer: page of Address}
+  POST /v1/unconfirmed-addresses/confirm:
+    summary: Disables up to 10000 of them, or all
+    body: {addresses: list of string, all: boolean}
+    example: {addresses: [ann@people.example]}
+    status: 200 202
+    answer: Outcome
+  POST /v1/unconfirmed-addresses/discard:
+    summary: Resets up to 10000 of them, or all
+    body: {addresses: list of string, all: boolean}
+    example: {all: true}
+    status: 200 202
+    answer: Outcome
   GET /v1/breaker: {summary: Whether disablings wait for an operator, answer: Breaker}
   GET /v1/breaker/waiting: {summary: The addresses that wait, answer: page of Address}
   POST /v1/breaker/confirm: {summary: Closes the breaker and disables them, status: 200 202, answer: Outcome}
@@ -173,7 +192,7 @@ operations:
   POST /v1/tokens:
     summary: Makes a token
     body: {name: string, scopes: list of Scope, mailboxes: list of string}
-    example: {name: my-app, scopes: [write]}
+    example: {name: my-app, scopes: [send]}
     status: "201"
     answer: {with: Token, token: string}
   GET /v1/tokens: {summary: The tokens without their secrets, answer: page of Token}
@@ -191,10 +210,12 @@ schemas:
     derivations: integer
     events: integer
     disabled_addresses: integer
+    unconfirmed_addresses: integer
     held_bounces: integer
     breaker: Breaker
     dead_jobs: integer
     warnings: list of string
+    notes: list of string
     subscribers: list of Subscriber
     sources: list of Source
   Statistics: {days: list of DayCount, reasons: list of ReasonCount, domains: list of DomainCount}
@@ -300,6 +321,7 @@ schemas:
     disabled_reason: DisabledReason or null
     disabled_at: time or null
     disabled_note: string or null
+    unconfirmed: boolean
     probes: integer
     waiting_since: time or null
     last_bounce: Bounce or null
@@ -350,6 +372,7 @@ schemas:
     errors: integer
     waiting: integer
     unfinished: integer
+    left: integer
     stuck: integer
     passed: integer
     last_error: string or null

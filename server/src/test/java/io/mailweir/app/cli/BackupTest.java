@@ -124,7 +124,7 @@ class BackupTest extends ServiceTest {
 
         assertThat(run("backup", backup.toString()).succeeded()).contains("4 mails");
         useNewStore(kind);
-        run("restore", backup.toString()).succeeded();
+        run("restore", "--no-new-ids", backup.toString()).succeeded();
 
         assertThat(rows()).hasSizeGreaterThan(40).isEqualTo(before);
         assertThat(Files.getPosixFilePermissions(backup)).isEqualTo(PosixFilePermissions.fromString("rw-------"));
@@ -161,6 +161,36 @@ class BackupTest extends ServiceTest {
     }
 
     @Test
+    void aPlainRestoreGivesOutNoIdOrRevisionAgainAndKnowsALaterReturnPathForUnknown() throws Exception {
+        start(SETTINGS);
+        deliver(Mails.plain("Before"));
+        run("backup", folder + "/backup").succeeded();
+        String lostMail = deliver(Mails.plain("Lost"));
+        long lostRevision = http.refuse("ann@people.example").get("revision").asLong();
+        String lostPath = returnPath("bob@people.example");
+        List<String> lostEvents = http.all("/v1/events?").stream()
+                .map(event -> event.get("id").asString())
+                .toList();
+
+        useNewStore(store);
+        run("restore", folder + "/backup").succeeded();
+        start(SETTINGS);
+        deliver(Mails.plain("Next"));
+        deliver(lostPath, Mails.userUnknown("bob@people.example"));
+
+        assertThat(http.refuse("ann@people.example").get("revision").asLong()).isGreaterThan(lostRevision);
+        assertThat(http.all("/v1/events?"))
+                .extracting(event -> event.get("id").asString())
+                .isNotEmpty()
+                .doesNotContainAnyElementsOf(lostEvents);
+        Http.json(http.send("GET", "/v1/messages/" + lostMail, ""), 404);
+        assertThat(http.all("/v1/held-bounces?").toString())
+                .contains("unknown_return_path", "after the backup")
+                .doesNotContain("expired");
+        assertThat(http.send("GET", "/metrics", "").body()).asString(UTF_8).contains("mailweir_accepted_total 3.0");
+    }
+
+    @Test
     void copyStoreMovesEverythingToPostgresqlOnceTheServiceHasStopped() throws Exception {
         Assumptions.assumeTrue(store == Store.SQLITE);
         fill();
@@ -179,7 +209,7 @@ class BackupTest extends ServiceTest {
         assertThat(rows()).isEqualTo(before);
         run("backup", folder + "/backup").succeeded();
         useNewStore(Store.POSTGRESQL);
-        run("restore", folder + "/backup").succeeded();
+        run("restore", "--no-new-ids", folder + "/backup").succeeded();
         goesOnAsBefore(folders, returnPath);
     }
 
@@ -215,7 +245,7 @@ class BackupTest extends ServiceTest {
         }
         Files.write(newer, DigestUtils.sha256(Files.readAllBytes(newer)), StandardOpenOption.APPEND);
         assertThat(run("restore", newer.toString()).failedWith(1)).contains("newer Mailweir");
-        run("restore", backup).succeeded();
+        run("restore", "--no-new-ids", backup).succeeded();
         assertThat(rows()).isEqualTo(before);
     }
 
@@ -240,6 +270,6 @@ class BackupTest extends ServiceTest {
         assertThat(http.all("/v1/tokens?")).hasSize(1);
         assertThat(http.events("address.disabled")).hasSize(1);
         assertThat(folders()).anyMatch(line -> line.startsWith("* 1 FETCH (UID 2 FLAGS (\\Flagged)"));
-        assertThat(deliver(Mails.plain("Next"))).isEqualTo("6");
+        assertThat(Long.parseLong(deliver(Mails.plain("Next")))).isGreaterThan(1_000_000);
     }
 }

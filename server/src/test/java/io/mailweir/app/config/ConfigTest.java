@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.mailweir.process.bounce.BounceSettings;
 import io.mailweir.process.bounce.Evidence;
-import io.mailweir.process.bounce.Reporters;
+import io.mailweir.process.trust.OwnServers;
+import io.mailweir.process.trust.Reporters;
 import io.mailweir.testing.Application;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -30,7 +32,9 @@ class ConfigTest {
                         Duration.ofHours(24),
                         Duration.ofDays(7),
                         Set.of(),
-                        Evidence.Trust.ANY,
+                        5,
+                        Evidence.Trust.CONFIRMED,
+                        new OwnServers(List.of()),
                         Reporters.NONE,
                         4,
                         Duration.ofDays(7),
@@ -42,7 +46,7 @@ class ConfigTest {
     void theTemplatesCommentsAreValidAndShowTheDefaults() {
         Config shown = ConfigFile.parse(ConfigFile.template().replaceAll("(?m)^# ", ""), FILE, HOME);
         Config standard = ConfigFile.parse(
-                "hostname = 'mail.app.example'\nreturn_path.address = 'a@app.example'\n[[subscriber]]\nname = 'a'\nurl = 'http://app.example'\nsecret = '"
+                "hostname = 'mail.app.example'\n[[subscriber]]\nname = 'a'\nurl = 'http://app.example'\nsecret = '"
                         + Application.SECRET + "'",
                 FILE,
                 HOME);
@@ -52,7 +56,10 @@ class ConfigTest {
         assertThat(shown.receivers().getFirst()).isEqualTo(standard.receivers().getFirst());
         assertThat(shown.subscribers().getFirst().terms().policy())
                 .isEqualTo(standard.subscribers().getFirst().terms().policy());
-        assertThat(shown.retention().usual()).isEqualTo(standard.retention().usual());
+        assertThat(shown.retention().usual())
+                .usingRecursiveComparison()
+                .ignoringFieldsMatchingRegexes(".*isDefault")
+                .isEqualTo(standard.retention().usual());
         assertThat(shown.retention().events()).isEqualTo(standard.retention().events());
         assertThat(shown.priority())
                 .usingRecursiveComparison()
@@ -92,6 +99,8 @@ class ConfigTest {
             bounces.window = 24                       | bounces.window: "24" is not a duration
             bounces.window = 24h                      | line 1
             bounces.disable_at_once = ['spam']        | never disables
+            bounces.own_servers = ['10.0.3.0/33']     | such as 10.0.3.0/24
+            bounces.own_servers = ['mail.example']    | not an IP address
             max_message_size = '2GB'                  | up to 1GB
             store.url = 'postgresql://u:sec/ret@h/db' | write / as %2F
             store.url = 'postgresql://u:12/ret@h/db'  | write / as %2F

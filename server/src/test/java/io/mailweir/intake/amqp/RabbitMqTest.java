@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.rabbitmq.client.GetResponse;
 import io.mailweir.app.Service;
 import io.mailweir.core.net.Endpoint;
+import io.mailweir.testing.Dovecot;
 import io.mailweir.testing.Eventually;
 import io.mailweir.testing.Mails;
 import io.mailweir.testing.RabbitMq;
@@ -13,6 +14,7 @@ import io.mailweir.testing.Relay;
 import io.mailweir.testing.ServiceTest;
 import io.mailweir.testing.SmtpClient;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -109,6 +111,55 @@ class RabbitMqTest extends ServiceTest {
                         "larger than", "is empty", "to must be text", "not JSON", "code must be", "different message");
         assertThat(dead).extracting(letter -> letter.getBody().length).contains(2 << 20);
         awaitScore(1);
+    }
+
+    @Test
+    void theWayInTravelsThroughAnEdgeAndDecidesWhatIsBelieved() throws Exception {
+        String toml = toml(broker.endpoint())
+                + "smtp.listen = '127.0.0.1:0'\nbounces.threshold = 0\nbounces.reporters = ['feedback@provider.example']\nbounces.verifier = 'mail.app.example'";
+        start(toml);
+        Service edge = closing(Service.startEdge(config(toml), clock));
+        String verified = "Authentication-Results: mail.app.example; dkim=pass header.d=provider.example\r\n";
+        for (String way : List.of("smtp", "lmtp", "amqp")) {
+            for (String mail : List.of(
+                    verified + Mails.complaint("complained@" + way + ".example", "<1@app.example>"),
+                    Mails.userUnknown("bounced@" + way + ".example"))) {
+                if (way.equals("amqp")) {
+                    broker.publish(prefix + ".mail", null, Map.of("to", "postmaster@app.example"), mail);
+                } else {
+                    closing(SmtpClient.greeted(edge.endpoint(way), way.equals("smtp") ? "EHLO" : "LHLO"))
+                            .send("", "postmaster@app.example", mail);
+                }
+            }
+        }
+        Eventually.holds(() -> assertThat(http.events("bounce.recorded")).hasSize(6));
+
+        assertThat(http.all("/v1/disabled-addresses?"))
+                .extracting(address -> address.get("address").asString())
+                .containsExactly("bounced@lmtp.example", "complained@lmtp.example");
+        assertThat(http.get("/v1/messages/1").get("envelope").toString())
+                .contains("\"protocol\":\"smtp\"", "\"peer\":\"127.0.0.1", "\"greeting\":\"client.example\"");
+    }
+
+    @Test
+    void mailIsNotTakenWhileNoQueueIsBoundForItsEvent() throws Exception {
+        Dovecot dovecot = closing(new Dovecot("", Map.of()));
+        dovecot.deliver(Mails.ofSize(900_000));
+        start(Dovecot.toml(dovecot.imap()).replace("processed_folder = 'Processed'", "")
+                + "[[subscriber]]\nname = 'bus'\nurl = '" + broker.url() + "'\n[rabbitmq]\nurl = '" + broker.url()
+                + "'\nprefix = '" + prefix + "'");
+        http.awaitSource("left", "1");
+        assertThat(dovecot.subjects("INBOX", "UNSEEN")).containsExactly("large");
+
+        broker.talk(channel -> channel.queueBind(
+                channel.queueDeclare(prefix + ".app", true, false, false, null).getQueue(),
+                prefix + ".events",
+                "message.received"));
+        http.post("/v1/replays", Map.of("subscriber", "bus"), 202);
+        Eventually.holds(() -> {
+            clock.advance(Duration.ofMinutes(2));
+            assertThat(dovecot.subjects("INBOX", "ALL")).isEmpty();
+        });
     }
 
     /** A restart of the broker takes long, and does not depend on our store. */

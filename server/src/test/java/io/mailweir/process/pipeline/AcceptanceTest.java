@@ -9,6 +9,7 @@ import io.mailweir.core.mailstore.Bodies;
 import io.mailweir.core.mailstore.Envelope;
 import io.mailweir.core.mailstore.Messages;
 import io.mailweir.core.mailstore.Trace;
+import io.mailweir.core.mailstore.WayIn;
 import io.mailweir.process.priority.PrioritySettings;
 import io.mailweir.testing.Eventually;
 import io.mailweir.testing.Mails;
@@ -25,7 +26,7 @@ import org.junit.jupiter.api.Test;
 
 class AcceptanceTest extends StoreTest {
     private static final Envelope ENVELOPE =
-            new Envelope("", List.of("a@app.example"), new Trace("test", null, null, null));
+            new Envelope("", List.of("a@app.example"), new Trace(WayIn.LMTP, null, null, null));
 
     private Database database;
     private Bodies bodies;

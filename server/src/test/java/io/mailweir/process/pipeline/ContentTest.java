@@ -40,6 +40,23 @@ class ContentTest extends ServiceTest {
     }
 
     @Test
+    void oldMailAndSpamAreNotSafeToAnswer() {
+        start("");
+        Map<String, String> objections = Map.of(
+                "From: a@people.example; X-Spam-Flag: YES", "spam",
+                "From: b@people.example; X-Spam-Flag: NO; X-Spam-Status: Yes, score=9.1", "spam",
+                "From: c@people.example; X-MS-Exchange-Organization-SCL: 6", "spam",
+                "From: d@people.example; X-Spam-Flag: NO; X-Spam-Status: No, score=-1; X-MS-Exchange-Organization-SCL: -1",
+                        "none");
+        objections.forEach((fields, expected) ->
+                assertThat(objection("", Mails.withFields(fields))).as(fields).isEqualTo(expected));
+        assertThat(Stream.of(900, 8, 6)
+                        .map(days -> objection(
+                                "received_at=" + clock.instant().minus(Duration.ofDays(days)), Mails.plain("Unread"))))
+                .containsExactly("old", "old", "none");
+    }
+
+    @Test
     void aFastLoopAndASlowOneAreBothBroken() {
         start("");
         assertThat(IntStream.range(0, 7).mapToObj(_ -> objection("", Mails.plain("Re: ticket"))))

@@ -20,11 +20,6 @@ import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
 class RetentionTest extends ServiceTest {
-    private String post(String query, String mail) {
-        String id = http.ingest(query, mail);
-        http.awaitIdle();
-        return id;
-    }
 
     private JsonNode message(String id) {
         return http.get("/v1/messages/" + id);
@@ -37,23 +32,23 @@ class RetentionTest extends ServiceTest {
     /** Lets time pass, and waits until a younger mail than all others has lost its attachment and the pass is over. */
     private void passDays(int days) {
         for (int time : List.of(days, 31)) {
-            String witness = post("", Mails.withAttachment("witness", 10));
+            String witness = ingest("", Mails.withAttachment("witness", 10));
             clock.advance(Duration.ofDays(time));
             awaitKept(witness, "text");
         }
     }
 
     @Test
-    void byDefaultAttachmentsGoAndThenAutomaticMailButNoPersonsTextOrArchive() throws IOException {
-        start("bounces.threshold = 1");
+    void limitsThatTheUserSetsRemoveAttachmentsAndThenAutomaticMailButNoPersonsTextOrArchive() throws IOException {
+        start("bounces.threshold = 1\nretention = {attachments = '30d', automatic = '90d'}");
         String mail = Mails.withAttachment("photo.png", 3_000_000);
-        String personal = post("", mail);
-        String plain = post("", Mails.withFields("From: noreply@shop.example; Subject: Contact form"));
-        String generated = post("", Mails.withFields("From: cron@app.example; Auto-Submitted: auto-generated"));
-        String archived = post("imported=true", Mails.withAttachment("old.png", 10));
-        String earlier = post("", Mails.userUnknown("ann@people.example"));
+        String personal = ingest("", mail);
+        String plain = ingest("", Mails.withFields("From: noreply@shop.example; Subject: Contact form"));
+        String generated = ingest("", Mails.withFields("From: cron@app.example; Auto-Submitted: auto-generated"));
+        String archived = ingest("imported=true", Mails.withAttachment("old.png", 10));
+        String earlier = ingest("", Mails.userUnknown("ann@people.example"));
         clock.advance(Duration.ofDays(2));
-        String last = post("", Mails.userUnknown("ann@people.example"));
+        String last = ingest("", Mails.userUnknown("ann@people.example"));
         JsonNode before = http.get("/v1/messages/" + earlier + "/explain");
 
         clock.advance(Duration.ofDays(29));
@@ -77,7 +72,7 @@ class RetentionTest extends ServiceTest {
                         .map(id -> message(id).get("kept").asString()))
                 .containsExactly("text", "whole", "whole", "header", "whole", "header");
         assertThat(http.get("/v1/messages/" + earlier + "/explain")).isEqualTo(before);
-        assertThat(post("", mail)).as("a repeat is still known").isEqualTo(personal);
+        assertThat(ingest("", mail)).as("a repeat is still known").isEqualTo(personal);
 
         http.post("/v1/addresses/ann@people.example/reset", Map.of());
         clock.advance(Duration.ofHours(1));
@@ -90,15 +85,42 @@ class RetentionTest extends ServiceTest {
     }
 
     @Test
+    void aReducedMailThatComesAgainLiveGetsItsBytesBackForAnotherWhile() throws IOException {
+        Application app = closing(new Application());
+        start("retention = {personal = '10d', imported = '1d'}\n" + app.toml("app"));
+        String mail = Mails.withAttachment("photo.png", 400_000);
+        String id = ingest("imported=true", mail);
+        String witness = ingest("", Mails.plain("witness"));
+        app.awaitCalls(1);
+        clock.advance(Duration.ofDays(5));
+        awaitKept(id, "header");
+        ingest("imported=true", mail);
+        assertThat(message(id).get("kept").asString()).isEqualTo("header");
+
+        assertThat(deliver(mail)).isEqualTo(id);
+        assertThat(app.awaitCalls(2).getLast().event().at("/data/reply_text").asString())
+                .isEqualTo("Here it is.");
+        assertThat(http.search("here")).containsExactly("Re: Picture");
+        Eventually.holds(() -> assertThat(http.all("/v1/jobs?")).isEmpty());
+
+        clock.advance(Duration.ofDays(6));
+        awaitKept(witness, "header");
+        assertThat(http.raw(id)).asString(UTF_8).isEqualTo(mail);
+        clock.advance(Duration.ofDays(5));
+        awaitKept(id, "header");
+        Eventually.holds(() -> assertThat(sql("SELECT count(*) FROM bodies")).isEqualTo(2));
+    }
+
+    @Test
     void aMailboxHasItsOwnLimitsAndItsMailKeepsItsFactsAndFollowsAMark() {
         String toml =
                 "[[mailbox]]\nname = 'brief'\naddresses = ['brief@app.example']\nretention = { personal = '1d', imported = '1d' }";
         Fact<String> text = new Fact<>("text", String.class);
         start(toml, Derived.of(text, 1, reader -> reader.mail().text()));
         String mail = Mails.plain("to both");
-        String brief = post("to=brief@app.example", mail);
-        String lasting = post("to=other@app.example", mail);
-        String archived = post("imported=true&mailbox=brief", Mails.plain("old"));
+        String brief = ingest("to=brief@app.example", mail);
+        String lasting = ingest("to=other@app.example", mail);
+        String archived = ingest("imported=true&mailbox=brief", Mails.plain("old"));
         clock.advance(Duration.ofDays(1));
         awaitKept(brief, "header");
         awaitKept(archived, "header");
@@ -131,8 +153,8 @@ class RetentionTest extends ServiceTest {
         Application app = closing(new Application());
         app.answers(500);
         environment.remove("MAILWEIR_RETENTION_EVENTS");
-        start(app.toml("app") + "retries = []");
-        String id = post("", Mails.withAttachment("photo.png", 10));
+        start("retention.attachments = '30d'\n" + app.toml("app") + "retries = []");
+        String id = ingest("", Mails.withAttachment("photo.png", 10));
         Eventually.holds(() -> assertThat(http.status("dead_jobs")).isEqualTo(1));
         app.answers(204);
         passDays(100);

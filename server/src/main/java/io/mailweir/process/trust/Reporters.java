@@ -1,9 +1,11 @@
-package io.mailweir.process.bounce;
+package io.mailweir.process.trust;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.mailweir.api.Mail;
 import io.mailweir.core.Texts;
+import io.mailweir.core.mailstore.Delivery;
 import io.mailweir.process.Address;
 import java.util.List;
 import java.util.Locale;
@@ -29,11 +31,17 @@ public record Reporters(List<Address> senders, String verifier) {
     private static final Pattern PASS =
             Pattern.compile("\\s*+dkim\\s*+=\\s*+pass\\s(?:.*?\\s)??header\\.(?:d=|i=[^\\s@]*+@)([a-z0-9.-]++).*+");
 
+    public boolean includes(Address sender) {
+        return senders.stream().anyMatch(pattern -> Texts.matchesGlob(pattern.text(), sender.text()));
+    }
+
     /** The fields come topmost first. Those below the verifier's own were written by whoever sent the mail. */
-    boolean vouchFor(@Nullable String from, Supplier<List<String>> authenticationResults) {
+    public boolean vouchFor(@Nullable String from, Delivery delivery, Supplier<Mail> mail) {
         Address author = Address.of(requireNonNullElse(from, ""));
-        return senders.stream().anyMatch(pattern -> Texts.matchesGlob(pattern.text(), author.text()))
-                && authenticationResults.get().stream()
+        return delivery.trace().protocol().hasPassedOurServer()
+                && includes(author)
+                // Raw, since the verifier copies the sender's own text into its field, encoded words included.
+                && mail.get().rawHeaders("authentication-results").stream()
                         .map(Reporters::results)
                         .takeWhile(results ->
                                 results.getFirst().strip().split("\\s", 2)[0].equalsIgnoreCase(verifier))

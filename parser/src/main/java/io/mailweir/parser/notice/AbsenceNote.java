@@ -1,0 +1,106 @@
+package io.mailweir.parser.notice;
+
+import io.mailweir.api.Kind;
+import io.mailweir.parser.wording.Match;
+import io.mailweir.parser.wording.Sign;
+import io.mailweir.parser.wording.Strength;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Recognises an absence note or a similar automatic answer. People write about such notes too, so a subject that only
+ * mentions the words proves nothing.
+ */
+final class AbsenceNote {
+    /** What stands before the first colon, behind any tags such as "[External]". */
+    private static final Pattern PREFIX = Pattern.compile("\\s*+(?:\\[[^]]*+]\\s*+)*+([^:：]++)[:：]");
+
+    private static final Pattern OPENING_BRACKETS = Pattern.compile("\\s*+[\\[(【]([^])】]++)[])】]");
+    private static final Pattern BETWEEN_PIECES = Pattern.compile(
+            "[:：\\[\\]()【】|,]|\\s[-–—/]\\s|[.!。]++$|\\b(?:until|till|through|bis|jusqu|hasta)\\b",
+            Pattern.CASE_INSENSITIVE);
+
+    /** A question mark that is not part of a URL. */
+    private static final Pattern QUESTION = Pattern.compile("[?？](?!\\w)");
+
+    private final Context context;
+    private final Author author;
+    private final String subject;
+
+    private AbsenceNote(Context context) {
+        this.context = context;
+        this.author = context.author();
+        this.subject = Author.start(context.header().text("subject"));
+    }
+
+    static Optional<Finding> read(Context context) {
+        return Optional.ofNullable(new AbsenceNote(context).rule()).map(rule -> new Finding(Kind.AUTO_REPLY, rule));
+    }
+
+    private @Nullable String rule() {
+        boolean mentioned = author.subjectShows(Sign.AUTOMATIC) || author.subjectShows(Sign.AWAY);
+        if (author.isAutomatic() && (author.declaresAutoReply() || author.hasNullSender() || author.isAnswer())) {
+            return mentioned || (!author.subjectShows(Sign.FAILED) && context.textShows(Sign.AWAY))
+                    ? "the header declares an automatic answer, and the subject or the text agrees"
+                    : author.subjectShows(Sign.CHALLENGE) ? "the subject says that our mail is held" : null;
+        }
+        if (author.isQuoting()) {
+            return null; // a person who answers such a note keeps its subject, behind "Re:"
+        }
+        if (author.subjectShows(Sign.CHALLENGE)) {
+            return "the subject says that our mail is held";
+        }
+        if (mentioned && opensWithLabel()) {
+            return "the subject opens with the label of an automatic reply";
+        }
+        boolean titled = mentioned && (author.isAutomatic() || hasTitle());
+        return titled && readsAsNote() ? "the subject is that of an absence note, and the text agrees" : null;
+    }
+
+    /** As in "Automatic reply: Your order". "On vacation:" is not enough, since people begin so too. */
+    private boolean opensWithLabel() {
+        return Stream.of(PREFIX, OPENING_BRACKETS)
+                .map(pattern -> pattern.matcher(subject))
+                .filter(Matcher::lookingAt)
+                .flatMap(label -> phrasesThatFill(label.group(1)).stream())
+                .anyMatch(match -> match.meaning() == Sign.AUTOMATIC || match.strength() == Strength.DECISIVE);
+    }
+
+    /** Whether a piece of the subject says nothing else, as "Out of office" or "Ann Lee is out of the office" do. */
+    private boolean hasTitle() {
+        String name = Author.start(context.header().text("from"))
+                .split("<", 2)[0]
+                .replace("\"", "")
+                .strip();
+        return BETWEEN_PIECES
+                .splitAsStream(name.isEmpty() ? subject : subject.replace(name, ""))
+                .anyMatch(piece -> !phrasesThatFill(piece).isEmpty());
+    }
+
+    /** Empty unless all the words of a text belong to phrases for an absence or an automatic reply. */
+    private List<Match<Sign>> phrasesThatFill(String text) {
+        List<Match<Sign>> matches = context.wording().subject().find(text);
+        int covered = 0;
+        for (Match<Sign> match : matches) {
+            if (match.wordsBefore() > covered || (match.meaning() != Sign.AUTOMATIC && match.meaning() != Sign.AWAY)) {
+                return List.of();
+            }
+            covered = match.wordsBefore() + match.words().size();
+        }
+        return matches.isEmpty() || matches.getLast().wordsAfter() > 0 ? List.of() : matches;
+    }
+
+    /** A note states an absence or says that it is automatic, and asks nothing. */
+    private boolean readsAsNote() {
+        boolean states = context.signs().stream()
+                .anyMatch(match -> match.meaning() == Sign.AWAY
+                        || (match.meaning() == Sign.AUTOMATIC && match.strength() == Strength.DECISIVE));
+        return states
+                && (author.isAnswer()
+                        || !QUESTION.matcher(context.layout().text()).find());
+    }
+}

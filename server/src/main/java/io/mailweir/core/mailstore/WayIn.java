@@ -1,0 +1,26 @@
+package io.mailweir.core.mailstore;
+
+import io.mailweir.api.Term;
+
+/** The way by which a mail has reached us. */
+public enum WayIn implements Term {
+    LMTP,
+    SMTP,
+    HTTP,
+    IMAP,
+    MAILDIR,
+    /** A queue, from a publisher who has not said how the mail came to it. */
+    AMQP;
+
+    /**
+     * Whether a mail server of the operator's has had the mail first, and has put its own fields on top. Any way that
+     * is not named here may bring a header that a stranger has written whole.
+     */
+    public boolean hasPassedOurServer() {
+        return this == LMTP || this == HTTP || isSource();
+    }
+
+    public boolean isSource() {
+        return this == IMAP || this == MAILDIR;
+    }
+}

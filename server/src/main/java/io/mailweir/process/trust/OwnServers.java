@@ -1,0 +1,60 @@
+package io.mailweir.process.trust;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.mailweir.api.Mail;
+import io.mailweir.core.mailstore.Delivery;
+import io.mailweir.core.net.Network;
+import io.mailweir.parser.MailReader;
+import java.net.InetAddress;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Supplier;
+import org.apache.commons.lang3.StringUtils;
+
+/**
+ * The machines whose notices a stranger cannot have made. Only loopback is one by itself: behind a container's NAT, the
+ * whole world has a private address.
+ *
+ * @param networks the others
+ */
+public record OwnServers(List<Network> networks) {
+    /** Whether one of them wrote a notice, about a mail that one of ours had sent. The mail is read only if need be. */
+    public boolean wrote(Delivery delivery, Supplier<Mail> notice) {
+        return delivery.trace().protocol().hasPassedOurServer()
+                && wasWrittenHere(delivery, notice.get())
+                && returnsOurMail(notice.get());
+    }
+
+    private boolean wasWrittenHere(Delivery delivery, Mail notice) {
+        List<Hop> hops = notice.rawHeaders("received").stream().map(Hop::new).toList();
+        if (hops.isEmpty()) {
+            // Some providers add no field to mail between their own customers.
+            return !delivery.trace().protocol().isSource();
+        }
+        // A server does not sign in to itself, but a user of the webmail on its machine does.
+        return hops.stream().allMatch(hop -> hop.isFrom(this::includes) && !hop.isSignedIn())
+                && isFromMailServer(delivery, notice);
+    }
+
+    /** A contact form or an absence note on the same machine passes a stranger's words on, and is neither of these. */
+    private static boolean isFromMailServer(Delivery delivery, Mail notice) {
+        boolean isReport = notice.rawHeaders("content-type").stream()
+                .limit(1)
+                .anyMatch(type -> type.toLowerCase(Locale.ROOT).startsWith("multipart/report"));
+        return isReport
+                || (StringUtils.isEmpty(delivery.sender())
+                        && MailReader.isMailerDaemon(requireNonNullElse(notice.from(), "")));
+    }
+
+    /** Otherwise a stranger could have our server bounce a mail whose sender or ORCPT names a victim. */
+    private boolean returnsOurMail(Mail notice) {
+        return notice.returnedReceivedFields().stream()
+                .map(Hop::new)
+                .allMatch(hop -> hop.isSignedIn() || hop.isFrom(this::includes));
+    }
+
+    private boolean includes(InetAddress address) {
+        return address.isLoopbackAddress() || networks.stream().anyMatch(network -> network.contains(address));
+    }
+}
