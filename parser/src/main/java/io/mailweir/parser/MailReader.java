@@ -40,9 +40,9 @@ public final class MailReader {
                 Notice.none("only the header was read"));
     }
 
-    /** Whether a header says by itself that a mail system or another program wrote its mail. */
-    public static boolean declaresProgram(byte[] header) {
-        return NOTICES.declaresProgram(Message.of(header));
+    /** Whether a header says by itself that its mail is a notice or an automatic reply. */
+    public static boolean declaresNotice(byte[] header) {
+        return NOTICES.declaresNotice(Message.of(header));
     }
 
     /** Whether an address is named as those are from which mail systems send their notices. */

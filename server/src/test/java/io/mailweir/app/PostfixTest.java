@@ -11,6 +11,7 @@ import io.mailweir.testing.ServiceTest;
 import io.mailweir.testing.SmtpClient;
 import java.io.IOException;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
@@ -101,5 +102,43 @@ class PostfixTest extends ServiceTest {
         assertThat(http.all("/v1/disabled-addresses?"))
                 .extracting(address -> address.at("/last_bounce/evidence").asString())
                 .containsExactly("own_server", "own_server");
+    }
+
+    @Test
+    void signingUpWithAnAddressThatEndsInAnothersDisablesOnlyItself() throws Exception {
+        start("bounces.threshold = 0");
+        Postfix postfix = closing(new Postfix(
+                documented("main.cf")
+                        + "default_transport = error:5.1.1 User unknown\nsmtpd_reject_unlisted_recipient = no\n",
+                Map.of("mailweir", documented("mailweir"), "master.cf", "pickup unix n - n 60 1 pickup\n")));
+        List<String> chosen = List.of(
+                "x|ann@people.example",
+                "x`ann@people.example",
+                "x?ann@people.example",
+                "'ann@people.example",
+                "SMTP=ann@people.example",
+                "\"x ann\"@people.example",
+                "\"x\\\"ann\"@people.example",
+                "\"x:ann\"@people.example",
+                "\"x<ann\"@people.example",
+                "\"ann@people.example x\"@far.example",
+                "\"<ann@people.example>\"@far.example");
+
+        for (String address : chosen) {
+            closing(SmtpClient.greeted(postfix.smtp(), "EHLO"))
+                    .send("bounces@app.example", address, Mails.plain("Welcome"));
+            postfix.sendmail("bounces@app.example", Mails.plain("Welcome"), address);
+        }
+        postfix.sendmail("bounces+x|ann=people.example@app.example", Mails.plain("Welcome"), chosen.getFirst());
+
+        Eventually.holds(
+                () -> assertThat(http.status("messages")).as(postfix.log()).isEqualTo(2L * chosen.size() + 1));
+        http.awaitIdle();
+
+        assertThat(http.all("/v1/disabled-addresses?"))
+                .extracting(address -> address.get("address").asString())
+                .containsExactlyInAnyOrderElementsOf(chosen.stream()
+                        .map(address -> address.toLowerCase(Locale.ROOT))
+                        .toList());
     }
 }

@@ -4,6 +4,7 @@ import io.mailweir.core.net.Endpoint;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -92,11 +93,17 @@ public final class Postfix implements AutoCloseable {
 
     public void sendmail(String from, String mail, String... recipients) throws IOException, InterruptedException {
         Path input = Files.writeString(folder.resolve("input"), mail);
-        Programs.run(List.of(
+        List<String> command = new ArrayList<>(List.of(
                 "sh",
                 "-c",
-                "/usr/sbin/sendmail -C %s/etc -f %s %s < %s"
-                        .formatted(folder, from, String.join(" ", recipients), input)));
+                "exec /usr/sbin/sendmail \"$@\" < \"$0\"",
+                input.toString(),
+                "-C",
+                folder + "/etc",
+                "-f",
+                from));
+        command.addAll(List.of(recipients));
+        Programs.run(command);
     }
 
     public Endpoint smtp() {

@@ -20,9 +20,9 @@ final class AbsenceNote {
     private static final Pattern PREFIX = Pattern.compile("\\s*+(?:\\[[^]]*+]\\s*+)*+([^:：]++)[:：]");
 
     private static final Pattern OPENING_BRACKETS = Pattern.compile("\\s*+[\\[(【]([^])】]++)[])】]");
-    private static final Pattern BETWEEN_PIECES = Pattern.compile(
-            "[:：\\[\\]()【】|,]|\\s[-–—/]\\s|[.!。]++$|\\b(?:until|till|through|bis|jusqu|hasta)\\b",
-            Pattern.CASE_INSENSITIVE);
+    private static final Pattern BETWEEN_PIECES = Pattern.compile("[:：\\[\\]()【】|,]|\\s[-–—/]\\s");
+    private static final Pattern BEHIND_TITLE =
+            Pattern.compile("(?i)\\b(?:until|till|through|back|bis|jusqu|hasta)\\b.*|[.!。]++$");
 
     /** A question mark that is not part of a URL. */
     private static final Pattern QUESTION = Pattern.compile("[?？](?!\\w)");
@@ -51,10 +51,14 @@ final class AbsenceNote {
         if (author.isQuoting()) {
             return null; // a person who answers such a note keeps its subject, behind "Re:"
         }
-        if (author.subjectShows(Sign.CHALLENGE)) {
-            return "the subject says that our mail is held";
+        if (author.subjectShows(Sign.CHALLENGE) && (author.isAutomatic() || context.textShows(Sign.CHALLENGE))) {
+            return "the subject says that our mail is held, and the header or the text agrees";
         }
-        if (mentioned && opensWithLabel()) {
+        if (mentioned
+                && opensWithLabel()
+                && (author.isAnswer()
+                        || statesAbsence()
+                        || !asks(subject + "\n" + context.layout().text()))) {
             return "the subject opens with the label of an automatic reply";
         }
         boolean titled = mentioned && (author.isAutomatic() || hasTitle());
@@ -67,18 +71,30 @@ final class AbsenceNote {
                 .map(pattern -> pattern.matcher(subject))
                 .filter(Matcher::lookingAt)
                 .flatMap(label -> phrasesThatFill(label.group(1)).stream())
-                .anyMatch(match -> match.meaning() == Sign.AUTOMATIC || match.strength() == Strength.DECISIVE);
+                .anyMatch(AbsenceNote::isLabel);
     }
 
-    /** Whether a piece of the subject says nothing else, as "Out of office" or "Ann Lee is out of the office" do. */
+    private static boolean isLabel(Match<Sign> match) {
+        return match.meaning() == Sign.AUTOMATIC || match.strength() == Strength.DECISIVE;
+    }
+
+    /**
+     * Whether a piece of the subject says nothing else, as "Out of office" or "Ann Lee is out of the office" do. A weaker
+     * word, such as "Vacation", must not lead on to another matter.
+     */
     private boolean hasTitle() {
         String name = Author.start(context.header().text("from"))
                 .split("<", 2)[0]
                 .replace("\"", "")
                 .strip();
-        return BETWEEN_PIECES
-                .splitAsStream(name.isEmpty() ? subject : subject.replace(name, ""))
-                .anyMatch(piece -> !phrasesThatFill(piece).isEmpty());
+        String title = BEHIND_TITLE
+                .matcher(name.isEmpty() ? subject : subject.replace(name, ""))
+                .replaceFirst("");
+        return !phrasesThatFill(title).isEmpty()
+                || BETWEEN_PIECES
+                        .splitAsStream(title)
+                        .flatMap(piece -> phrasesThatFill(piece).stream())
+                        .anyMatch(match -> isLabel(match) || author.isAnswer());
     }
 
     /** Empty unless all the words of a text belong to phrases for an absence or an automatic reply. */
@@ -96,11 +112,16 @@ final class AbsenceNote {
 
     /** A note states an absence or says that it is automatic, and asks nothing. */
     private boolean readsAsNote() {
-        boolean states = context.signs().stream()
+        return statesAbsence() && (author.isAnswer() || !asks(context.layout().text()));
+    }
+
+    private boolean statesAbsence() {
+        return context.signs().stream()
                 .anyMatch(match -> match.meaning() == Sign.AWAY
                         || (match.meaning() == Sign.AUTOMATIC && match.strength() == Strength.DECISIVE));
-        return states
-                && (author.isAnswer()
-                        || !QUESTION.matcher(context.layout().text()).find());
+    }
+
+    private static boolean asks(String text) {
+        return QUESTION.matcher(text).find();
     }
 }

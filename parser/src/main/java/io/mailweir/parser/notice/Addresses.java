@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Finds mail addresses in text, by looking to both sides of each @. */
@@ -19,6 +21,11 @@ final class Addresses {
     private static final int MAX_LOCAL_CHARS = 128;
     private static final int MAX_DOMAIN_CHARS = 255;
 
+    private static final String QUOTED = "\"(?:[^\"\\\\\\r\\n]|\\\\.)*+\"";
+    private static final Pattern QUOTED_LOCAL_PART = Pattern.compile(QUOTED + "@");
+    private static final Pattern WHOLE =
+            Pattern.compile("<?+((?:" + QUOTED + "|[^\\s\"<>@:;,()]++)@[^\\s\"<>@:;,()]+?)\\.?>?");
+
     private Addresses() {}
 
     static String key(String address) {
@@ -29,6 +36,9 @@ final class Addresses {
         List<Found> found = new ArrayList<>();
         int floor = 0;
         for (int at = text.indexOf('@'); at >= 0; at = text.indexOf('@', at + 1)) {
+            if (isWithinQuotedLocalPart(text, at, floor)) {
+                continue;
+            }
             int start = localStart(text, at, floor);
             int end = domainEnd(text, at);
             if (start < at && end > at + 1) {
@@ -52,11 +62,37 @@ final class Addresses {
         return all.isEmpty() ? null : requireNonNull(field).contains("<") ? all.getLast() : all.getFirst();
     }
 
+    /** The whole of a text that is one address and nothing else, whatever signs it has, or else null. */
+    static @Nullable String whole(String text) {
+        Matcher address = WHOLE.matcher(text.strip());
+        return address.matches() ? address.group(1) : null;
+    }
+
+    /** As the first @ of {@code "ann@people.example x"@far.example} is. */
+    private static boolean isWithinQuotedLocalPart(String text, int at, int floor) {
+        int open = openingQuote(text, at, Math.max(floor, at - MAX_LOCAL_CHARS));
+        return open >= 0
+                && QUOTED_LOCAL_PART
+                        .matcher(text)
+                        .region(open, Math.min(text.length(), open + MAX_LOCAL_CHARS))
+                        .lookingAt()
+                && !text.startsWith("\"@", at - 1);
+    }
+
+    /** Where the last quotation mark before a place stands that no backslash escapes, or -1. */
+    private static int openingQuote(String text, int before, int limit) {
+        int quote = before - 1;
+        while (quote >= limit && (text.charAt(quote) != '"' || text.startsWith("\\", quote - 1))) {
+            quote--;
+        }
+        return quote < limit ? -1 : quote;
+    }
+
     private static int localStart(String text, int at, int floor) {
         int limit = Math.max(floor, at - MAX_LOCAL_CHARS);
         if (at > limit && text.charAt(at - 1) == '"') {
-            int quote = text.substring(limit, at - 1).lastIndexOf('"');
-            return quote < 0 ? at : limit + quote;
+            int quote = openingQuote(text, at - 1, limit);
+            return quote < 0 ? at : quote;
         }
         int end = domainEnd(text, at);
         boolean delimited = end == text.length() || text.charAt(end) == '>';
@@ -90,7 +126,7 @@ final class Addresses {
     /** Scripts without spaces run right up to an address, so their letters count only where it is plainly delimited. */
     private static boolean isLocalChar(char c, boolean delimited) {
         return c < 0x80
-                ? Character.isLetterOrDigit(c) || "._-+=%'&#$!*/^~{}".indexOf(c) >= 0 || (delimited && c == '?')
+                ? Character.isLetterOrDigit(c) || "._-+=%'&#$!*/^~{}|`".indexOf(c) >= 0 || (delimited && c == '?')
                 : Character.isLetterOrDigit(c) && (delimited || c < 0x0e00);
     }
 

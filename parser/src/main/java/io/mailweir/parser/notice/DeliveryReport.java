@@ -135,7 +135,9 @@ final class DeliveryReport {
 
     private List<Recipient> recipients(Header fields, Kind kind, int groupCount) {
         String last = address(fields.first("final-recipient"));
-        String original = address(fields.first("original-recipient"));
+        String original = last != null && isUnquotedCopy(fields.first("original-recipient"), last)
+                ? last
+                : address(fields.first("original-recipient"));
         String address = original != null ? original : last != null ? last : completed(fields.first("final-recipient"));
         String actual = requireNonNullElse(address(fields.first("x-actual-recipient")), requireNonNullElse(last, ""));
         String forwardedTo = actual.isEmpty() || actual.equalsIgnoreCase(address) ? null : actual;
@@ -149,6 +151,15 @@ final class DeliveryReport {
             }
         }
         return List.of(diagnose(fields, kind, last != null ? last : address).about(address, forwardedTo));
+    }
+
+    /** Postfix may repeat {@code "x ann"@people.example} without its quotes, where it reads like another address. */
+    private static boolean isUnquotedCopy(@Nullable String field, String address) {
+        return field != null
+                && address.startsWith("\"")
+                && withoutType(field)
+                        .replaceAll("\\s", "")
+                        .equalsIgnoreCase(address.replaceAll("\\\\(\\S)|[\"\\s\\\\]", "$1"));
     }
 
     /** A local user's name is completed by the address in the returned mail that begins with it. */
@@ -191,9 +202,12 @@ final class DeliveryReport {
         if (value.startsWith("|") || value.startsWith("/")) {
             return null;
         }
-        return Addresses.only(CODE_POINT
+        String decoded = CODE_POINT
                 .matcher(value)
                 .replaceAll(
-                        escape -> Matcher.quoteReplacement(Character.toString(Integer.parseInt(escape.group(1), 16)))));
+                        escape -> Matcher.quoteReplacement(Character.toString(Integer.parseInt(escape.group(1), 16))));
+        // Whoever signs up chooses the address, and could hide another person's at the end of it.
+        String whole = Addresses.whole(decoded);
+        return whole != null ? whole : Addresses.only(decoded);
     }
 }

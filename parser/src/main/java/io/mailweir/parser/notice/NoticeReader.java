@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * Decides what a mail is. It asks first who wrote it, then separates the notice from the returned mail, and then
@@ -38,10 +39,15 @@ public final class NoticeReader {
         return new Diagnoser(wording).refusal(code, text).about(address, null);
     }
 
-    /** Whether a header says by itself that a mail system or another program wrote its mail. */
-    public boolean declaresProgram(Message message) {
+    /** Whether a header says by itself that its mail is a notice or an automatic reply. An invoice is automatic too. */
+    public boolean declaresNotice(Message message) {
         Author author = Author.of(message, wording);
-        return author.isReport() || author.isMailSystem() || author.isAutomatic();
+        return author.isReport()
+                || author.isMailSystem()
+                || author.declaresAutoReply()
+                || (author.isAutomatic()
+                        && Stream.of(Sign.AUTOMATIC, Sign.AWAY, Sign.FAILED, Sign.DELAYED, Sign.DELIVERED)
+                                .anyMatch(author::subjectShows));
     }
 
     /** Whether an address is named as those are from which mail systems send their notices. */

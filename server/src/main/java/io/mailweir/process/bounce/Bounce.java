@@ -63,6 +63,11 @@ public record Bounce(
         return scoring && !proof.held();
     }
 
+    /** Whether a score is the same with either. */
+    boolean scoresAs(Bounce other) {
+        return raisesScore() == other.raisesScore() && receivedAt.equals(other.receivedAt);
+    }
+
     /** Whether both say the same. The store keeps neither the address as it was spelled, nor a second mailbox's copy. */
     boolean agreesWith(Bounce other) {
         return substance().equals(other.substance());

@@ -7,6 +7,7 @@ import io.mailweir.core.derive.Round;
 import io.mailweir.core.events.NewEvent;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -107,5 +108,10 @@ public final class Breaker implements Round.Overlay {
         if (admitted > 0) {
             tx.update("INSERT INTO breaker_counts (counted_at, admitted) VALUES (?, ?)", now, admitted);
         }
+    }
+
+    /** Disables those of some addresses that have waited, unless their bounces have run out meanwhile. */
+    record Confirm(List<String> addresses) {
+        static final Commands.Type<Confirm> COMMAND = new Commands.Type<>("confirm-waiting", Confirm.class);
     }
 }

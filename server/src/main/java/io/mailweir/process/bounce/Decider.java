@@ -87,6 +87,21 @@ public final class Decider {
         }
     }
 
+    void disableWaiting(Round round, Commands.Stored<Breaker.Confirm> command) {
+        for (String address : command.payload().addresses()) {
+            Standing standing = Ledger.of(round).standing(Address.of(address));
+            if (standing.waitingSince() == null) {
+                continue;
+            }
+            if (standing.score().at(clock.instant(), rules) > 0
+                    || grounds(round).provenOnly().deadUntil(standing).isPresent()) {
+                disable(round, standing, DisabledReason.BOUNCES, null);
+            } else {
+                reset(round, standing, command.receivedAt(), "its score ran out while it waited");
+            }
+        }
+    }
+
     private void disableUnlessTripped(Round round, Standing standing) {
         if (Breaker.of(round, rules, clock).admits()) {
             disable(round, standing, DisabledReason.BOUNCES, null);

@@ -166,16 +166,20 @@ public final class DisabledList {
     /** Closes the breaker, and either disables the addresses that have waited or resets them. */
     public Outcome closeBreaker(boolean disable) throws InterruptedException {
         commands.run(Breaker.Close.COMMAND, "", new Breaker.Close(), null);
-        var count = new LongAdder();
-        if (disable) {
-            reset(waitingAfter("").filter(each -> each.score() == 0), null, "its score ran out while it waited");
-        }
-        Stream<AddressView> waiting =
-                waitingAfter("").filter(each -> !disable || each.score() > 0).peek(_ -> count.increment());
+        List<List<String>> waiting = waitingAfter("")
+                .map(AddressView::address)
+                .gather(Gatherers.windowFixed(ADDRESSES_A_COMMAND))
+                .toList();
         boolean applied = disable
-                ? disable(waiting.map(each -> new Disable.Entry(each.address(), DisabledReason.BOUNCES, null)))
-                : reset(waiting, null, "spared by an operator");
-        return new Outcome(count.sum(), 0, applied);
+                ? commands.runAll(Breaker.Confirm.COMMAND, waiting.stream().map(Breaker.Confirm::new))
+                : commands.runAll(
+                        Undo.COMMAND, waiting.stream().map(some -> new Undo(some, null, "spared by an operator")));
+        long count = waiting.stream()
+                .mapToLong(some -> disable && applied
+                        ? reasons(some.stream().map(Address::of).toList()).size()
+                        : some.size())
+                .sum();
+        return new Outcome(count, 0, applied);
     }
 
     private boolean reset(Stream<AddressView> addresses, @Nullable DisabledReason reason, String note)

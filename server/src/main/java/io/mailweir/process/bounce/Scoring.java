@@ -40,6 +40,7 @@ public final class Scoring {
                 Commands.processor(Disable.COMMAND, decider::disable),
                 Commands.processor(Undo.COMMAND, decider::undo),
                 Commands.processor(Confirmation.COMMAND, decider::settle),
+                Commands.processor(Breaker.Confirm.COMMAND, decider::disableWaiting),
                 Commands.processor(Probe.SENT, decider::probed),
                 Commands.processor(
                         Breaker.Close.COMMAND,
@@ -97,6 +98,8 @@ public final class Scoring {
         ledger.add(bounce);
         if (known == null && origin != Origin.REDERIVATION) {
             extend(round, bounce);
+        } else if (known != null && known.scoresAs(bounce)) {
+            rescore(round, bounce.address(), ledger.standing(bounce.address()).score());
         } else {
             refold(round, bounce.address());
         }
@@ -155,8 +158,12 @@ public final class Scoring {
 
     private void refold(Round round, Address address) {
         Ledger ledger = Ledger.of(round);
-        Standing before = ledger.standing(address);
-        ledger.put(before.rescored(fold(ledger, before).score(), ledger.mostTelling(address)));
+        rescore(round, address, fold(ledger, ledger.standing(address)).score());
+    }
+
+    private void rescore(Round round, Address address, BounceScore score) {
+        Ledger ledger = Ledger.of(round);
+        ledger.put(ledger.standing(address).rescored(score, ledger.mostTelling(address)));
         decider.reconsider(round, address);
     }
 

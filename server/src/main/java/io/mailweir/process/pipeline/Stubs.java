@@ -30,7 +30,7 @@ public final class Stubs {
      *
      * @param verdict null until it has been processed
      * @param automatic whether it is a notice or an automatic reply, or its Auto-Submitted says that no person sent it
-     * @param declaresItself whether it is a notice or an automatic reply, and its header alone shows that a program wrote it
+     * @param declaresItself whether it is a notice, or an automatic reply without attachments, and its header alone shows that
      * @param imported whether it never came live
      */
     public record Candidate(
@@ -61,7 +61,8 @@ public final class Stubs {
                                             || (facts.heading().automatic() && saysItIsAutomatic(tx, state.message()))),
                             facts != null
                                     && facts.verdict().kind() != Kind.MESSAGE
-                                    && declaresProgram(tx, state.message()),
+                                    && declaresNotice(tx, state.message())
+                                    && (facts.verdict().kind().isNotice() || !hasAttachments(tx, state.message())),
                             deliveries.getOrDefault(state.message().id(), List.of()).stream()
                                     .allMatch(Delivery::past));
                 })
@@ -98,16 +99,23 @@ public final class Stubs {
                         .anyMatch(value -> !value.regionMatches(true, 0, "no", 0, 2));
     }
 
-    private boolean declaresProgram(Transaction tx, StoredMessage message) {
+    private boolean declaresNotice(Transaction tx, StoredMessage message) {
         try {
             InputStream stored = bodies.openWithin(tx, message);
-            return MailReader.declaresProgram(
+            return MailReader.declaresNotice(
                     message.isWhole()
                             ? MailReader.headerOf(stored)
                             : Stub.read(stored).header().getBytes(ISO_8859_1));
         } catch (IOException | Bodies.Missing _) {
             return false; // what cannot be read is left alone
         }
+    }
+
+    private boolean hasAttachments(Transaction tx, StoredMessage message) {
+        return !new Reading(message, () -> bodies.openWithin(tx, message))
+                .orEmpty()
+                .attachments()
+                .isEmpty();
     }
 
     private Stub stubOf(StoredMessage message) {

@@ -186,7 +186,7 @@ class ImapTest extends ServiceTest {
         List<String> before = open("INBOX").ok("EXAMINE INBOX");
 
         clock.advance(Duration.ofDays(31));
-        start(SETTINGS);
+        start("retention.attachments = '30d'\n" + SETTINGS);
         http.post("/v1/rederivations", Map.of(), 202);
         Eventually.holds(() ->
                 assertThat(http.get("/v1/messages/2").get("kept").asString()).isEqualTo("text"));

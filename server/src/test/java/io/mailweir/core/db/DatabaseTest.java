@@ -87,6 +87,7 @@ class DatabaseTest extends StoreTest {
                 INSERT INTO mailweir_schema (installed_rank, version, description, type, script, installed_by, execution_time, success)
                 VALUES (999, '999', 'future', 'SQL', 'V999__future.sql', 'test', 0, TRUE)
                 """);
+        long migrations = sql("SELECT count(*) FROM mailweir_schema");
         Path file = folder.resolve("data/mailweir.db");
         byte[] before = store == Store.SQLITE ? Files.readAllBytes(file) : null;
 
@@ -94,6 +95,6 @@ class DatabaseTest extends StoreTest {
         if (before != null) {
             assertThat(file).hasBinaryContent(before);
         }
-        assertThat(sql("SELECT count(*) FROM mailweir_schema")).isEqualTo(2);
+        assertThat(sql("SELECT count(*) FROM mailweir_schema")).isEqualTo(migrations);
     }
 }

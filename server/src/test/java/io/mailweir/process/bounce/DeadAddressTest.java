@@ -36,6 +36,19 @@ class DeadAddressTest extends ServiceTest {
     }
 
     @Test
+    void confirmingTheBreakerDisablesThemThoughTheirScoresHaveRunOut() {
+        start("bounces.breaker_limit = 1");
+        List<String> addresses = List.of(ANN, "bob@people.example", "cat@people.example");
+        addresses.forEach(this::bounceFourTimes);
+        assertThat(addresses.stream().map(this::afterAFifth)).containsExactly("disabled at 1", "at 1", "at 1");
+        clock.advance(Duration.ofDays(10));
+
+        assertThat(http.post("/v1/breaker/confirm", Map.of()).get("addresses").asInt())
+                .isEqualTo(2);
+        assertThat(addresses.stream().map(http::standing)).containsOnly("disabled at 0");
+    }
+
+    @Test
     void theyMustBeHardAWindowApartAndWithinHalfAYear() {
         start("");
         Map<String, List<Double>> daysAgo = Map.of(

@@ -152,7 +152,7 @@ class PriorityTest extends ServiceTest {
     void aBannedSendersMailIsKeptUnreadAndReachesNoCallback() {
         Derived<String> text = Derived.of(
                 new Fact<>("text", String.class), 1, reader -> reader.mail().text());
-        start(app.toml("app"), text);
+        start(app.toml("app") + "events = ['message.received']", text);
         Http.json(http.send("PUT", "/v1/senders/spam@bad.example", "{\"banned\": true}"), 200);
         assertThat(http.all("/v1/senders?").toString()).contains("\"bulk\":false,\"banned\":true");
         String byHeader = post("", "From: Spam@bad.example; Subject: buy");

@@ -42,7 +42,10 @@ class DefaultRetentionTest extends ServiceTest {
         List<String> spared = Stream.of(
                         Mails.withAttachment("photo.png", 10),
                         "Auto-Submitted: auto-generated\r\n" + Mails.withAttachment("invoice.pdf", 10),
-                        Mails.withFields("From: ann@people.example; Subject: Out of Office: Your order"))
+                        Mails.withFields("From: ann@people.example; Subject: Out of Office: Your order"),
+                        "Auto-Submitted: auto-replied\r\n" + Mails.withAttachment("contract.pdf", 10),
+                        Mails.withFields(
+                                "Return-Path: <>; Auto-Submitted: auto-generated; References: <1@app.example>; Subject: Invoice"))
                 .map(mail -> ingest("", mail))
                 .toList();
         List<String> reduced = Stream.of(
@@ -56,7 +59,8 @@ class DefaultRetentionTest extends ServiceTest {
         assertThat(reduced.stream().map(this::kept)).containsOnly("header");
 
         start("retention = {attachments = '30d', automatic = '90d'}");
-        Eventually.holds(() -> assertThat(spared.stream().map(this::kept)).containsExactly("text", "header", "header"));
+        Eventually.holds(() -> assertThat(spared.stream().map(this::kept))
+                .containsExactly("text", "header", "header", "header", "header"));
     }
 
     @Test
