@@ -4,8 +4,10 @@
 heap=-Xmx256m
 
 # Writes the JVM's ahead-of-time cache, which halves the time to start. Another JVM than this one ignores it.
+# It gets no machine code, since an image runs on other processors than the one that has built it.
 make_start_cache() {
   "$JAVA_HOME/bin/java" -XX:AOTCacheOutput="$1/start.$$.aot" "$heap" --enable-native-access=ALL-UNNAMED \
+    -XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching -XX:-AOTStubCaching \
     -cp "$1/mailweir.jar" io.mailweir.app.cli.Training </dev/null && mv "$1/start.$$.aot" "$1/start.aot"
 }
 
