@@ -38,6 +38,12 @@
       <artifactId>postgresql</artifactId>
       <version>42.7.15</version>
     </dependency>
+    <!-- The compiler reads the annotations on that driver's classes. -->
+    <dependency>
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.55.1</version>
+    </dependency>
     <dependency>
       <groupId>com.zaxxer</groupId>
       <artifactId>HikariCP</artifactId>
@@ -103,6 +109,11 @@
       <groupId>org.bouncycastle</groupId>
       <artifactId>bcpkix-jdk18on</artifactId>
       <version>1.87</version>
+    </dependency>
+    <dependency>
+      <groupId>com.github.albfernandez</groupId>
+      <artifactId>juniversalchardet</artifactId>
+      <version>2.5.0</version>
     </dependency>
     <dependency>
       <groupId>com.ibm.icu</groupId>

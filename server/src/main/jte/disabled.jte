@@ -44,6 +44,7 @@
         @template.part.guard(frame = frame)
         <label>A CSV file <input type="file" name="file" required></label>
         <label>The addresses' column, if there is doubt <input name="column"></label>
+        <label>Its rows are <select name="as"><option value="">what their reasons say</option><option value="bounce">all bounces</option><option value="complaint">all complaints</option></select></label>
         <label><input type="checkbox" name="dry_run" value="true" checked> Only show what would happen</label>
         <button>Import</button>
       </form>

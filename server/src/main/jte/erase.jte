@@ -11,7 +11,7 @@
   @endif
   @template.part.guard(frame = frame, back = "./")
   <input type="hidden" name="a" value="${address}">
-  <label><input type="checkbox" name="suppress" value="true"> Keep a keyed hash, so that the address stays disabled</label>
+  <label><input type="checkbox" name="suppress" value="true" checked="${report.flag("suppressed")}"> Keep a keyed hash, so that the address stays disabled</label>
   <div class="row"><button class="danger">Erase for good</button><a href="${Links.address(address)}">Cancel</a></div>
 </form>
 `)

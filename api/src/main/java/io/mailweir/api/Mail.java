@@ -15,6 +15,9 @@ public interface Mail {
     /** The recipients that a notice of this {@link #kind()} is about: for a bounce, those that failed. */
     List<Recipient> recipients();
 
+    /** Every address that a notice's report names with any outcome, and those in the header of the mail that it returns. */
+    List<String> addressesInNotice();
+
     /** What a bounce or delay that names no recipient says of the failure. It has no address. */
     @Nullable
     Recipient unnamedRecipient();

@@ -47,6 +47,11 @@ final class ReadMail implements Mail {
     }
 
     @Override
+    public List<String> addressesInNotice() {
+        return notice.addresses().get();
+    }
+
+    @Override
     public @Nullable String originalMessageId() {
         return notice.originalMessageId();
     }

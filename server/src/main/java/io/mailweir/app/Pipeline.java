@@ -87,8 +87,8 @@ record Pipeline(
                 new DisabledList(database, commands, config.bounces(), clock));
     }
 
-    /** Starts the deriver, and what removes old data. */
-    void process(Callbacks callbacks, Parts parts) {
+    /** Starts the deriver, and retention. */
+    Retention process(Callbacks callbacks, Parts parts) {
         if (config.bounces().window().compareTo(config.bounces().resetAfter()) >= 0) {
             LOG.warn("no score can pass 1, since bounces.window is not shorter than bounces.reset_after");
         }
@@ -104,7 +104,7 @@ record Pipeline(
                 .filter(source -> !source.readOnly())
                 .map(SourceSettings::answersCursor)
                 .toList();
-        parts.own(new Retention(
+        return parts.own(new Retention(
                         config.retention(),
                         database,
                         bodies,

@@ -22,9 +22,13 @@ import io.mailweir.access.http.TokenRoutes;
 import io.mailweir.access.token.Sessions;
 import io.mailweir.app.config.Config;
 import io.mailweir.core.db.Database;
+import io.mailweir.core.db.Transaction;
 import io.mailweir.core.derive.Commands;
+import io.mailweir.core.derive.Deriver;
 import io.mailweir.intake.amqp.QueueConsumer;
 import io.mailweir.intake.source.MailSource;
+import io.mailweir.intake.source.StuckMail;
+import io.mailweir.notify.FormerSubscribers;
 import io.mailweir.notify.Subscription;
 import io.mailweir.process.bounce.AddressBook;
 import io.mailweir.process.bounce.ProbeLinks;
@@ -35,15 +39,18 @@ import io.mailweir.process.privacy.Erasure;
 import io.mailweir.process.privacy.Export;
 import io.mailweir.process.rederive.Rederivations;
 import io.mailweir.process.rederive.Segments;
+import io.mailweir.process.retention.Retention;
 import io.mailweir.process.search.Indexer;
 import java.time.Clock;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The routes of the HTTP API, each over the parts that it reads and changes. */
 record Routes(
         Pipeline pipeline, List<Subscription> subscriptions, List<MailSource> sources, List<QueueConsumer> consumers) {
-    List<Route> all(Callbacks callbacks, Segments segments, Indexer indexer, Sessions sessions) {
+    List<Route> all(Callbacks callbacks, Segments segments, Indexer indexer, Retention retention, Sessions sessions) {
         Config config = pipeline.config();
         Clock clock = pipeline.clock();
         Database database = pipeline.database();
@@ -52,7 +59,16 @@ record Routes(
         var addresses = new AddressBook(database, pipeline.bodies(), config.bounces(), clock);
         var queue = new MailQueue(database, pipeline.bodies(), callbacks, config.maxMessageBytes());
         var export = new Export(database, addresses, messages, pipeline.mails());
-        var erasure = new Erasure(database, commands, pipeline.bodies(), pipeline.mails());
+        var erasure = new Erasure(
+                database, commands, pipeline.bodies(), pipeline.mails(), config.mailboxes(), StuckMail::erase);
+        var former = new FormerSubscribers(database, subscriptions, clock);
+        Function<Transaction, List<String>> warnings = tx -> Stream.of(
+                        Stream.of(Deriver.warning(tx), indexer.warning(tx), retention.warning(tx))
+                                        .flatMap(Optional::stream),
+                                consumers.stream().flatMap(consumer -> consumer.warning().stream()),
+                        sources.stream().flatMap(source -> source.warning(tx).stream()), former.warnings(tx).stream())
+                .flatMap(some -> some)
+                .toList();
         return Stream.of(
                         new IngestRoutes(pipeline.acceptance(), messages).routes(),
                         new MessageRoutes(messages, commands, indexer).routes(),
@@ -63,13 +79,13 @@ record Routes(
                         new DisabledRoutes(pipeline.disabled()).routes(),
                         new ReturnPathRoutes(config.returnPath(), database, clock).routes(),
                         new ProbeRoutes(new ProbeLinks(database, commands, clock), database, config.relay()).routes(),
-                        new PrivacyRoutes(export, erasure, config.mailboxes()).routes(),
+                        new PrivacyRoutes(export, erasure).routes(),
                         new StatusRoutes(
                                         database,
                                         pipeline.extensions().rules(),
                                         subscriptions,
                                         sources,
-                                        consumers,
+                                        warnings,
                                         pipeline.acceptance(),
                                         config.bounces(),
                                         clock)
@@ -83,7 +99,7 @@ record Routes(
                                         new Rederivations(database, clock, segments::wake))
                                 .routes(),
                         new EventRoutes(pipeline.events()).routes(),
-                        new JobRoutes(database, clock).routes(),
+                        new JobRoutes(database, former, clock).routes(),
                         new TokenRoutes(sessions, config.mailboxes()).routes())
                 .flatMap(List::stream)
                 .toList();

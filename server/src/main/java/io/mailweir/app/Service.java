@@ -33,6 +33,7 @@ import io.mailweir.process.classify.ExtensionJars;
 import io.mailweir.process.classify.Extensions;
 import io.mailweir.process.pipeline.Callbacks;
 import io.mailweir.process.rederive.Segments;
+import io.mailweir.process.retention.Retention;
 import io.mailweir.process.search.Indexer;
 import java.net.URI;
 import java.time.Clock;
@@ -127,7 +128,7 @@ public final class Service implements AutoCloseable {
                 .start();
         var callbacks = new Callbacks(
                 subscriptions.stream().map(each -> each.terms().queue()).toList());
-        pipeline.process(callbacks, parts);
+        Retention retention = pipeline.process(callbacks, parts);
         Segments segments = parts.own(new Segments(database, clock, pipeline.inbox(), pipeline.evaluator()))
                 .start();
         var indexer = new Indexer(database, pipeline.mails(), clock);
@@ -145,7 +146,7 @@ public final class Service implements AutoCloseable {
 
         var sessions = new Sessions(database, tokens, clock);
         List<Route> routes = new Routes(pipeline, subscriptions, fetch(pipeline, callbacks), consume(pipeline))
-                .all(callbacks, segments, indexer, sessions);
+                .all(callbacks, segments, indexer, retention, sessions);
         Console console = parts.own(new Console(localUrl(), sessions, clock));
         listeners.start();
         parts.own(new HttpApi(listeners.binding("http"), tokens, OpenApi.describing(routes), console::mount))

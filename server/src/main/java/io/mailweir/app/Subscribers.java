@@ -52,7 +52,7 @@ final class Subscribers implements AutoCloseable {
             Terms terms = handlerTerms.get(i);
             subscriptions.add(new Subscription(
                     terms,
-                    new HandlerCaller(handlers.get(i), terms, messages)::call,
+                    new HandlerCaller(handlers.get(i), terms, messages),
                     TakenMail::note,
                     database,
                     events,

@@ -39,6 +39,11 @@ public final class Subscription implements AutoCloseable {
         default boolean carriesMail() {
             return true;
         }
+
+        /** Whether a call runs a user's code in this process. */
+        default boolean runsUsersCode() {
+            return false;
+        }
     }
 
     /**
@@ -90,7 +95,13 @@ public final class Subscription implements AutoCloseable {
         this.worker = new JobWorker(database, clock, terms.queue(), terms.policy(), this::run);
         this.replays = new Replays(terms.queue(), database, clock, worker::wake);
         this.feeder = new Loop("feeder-" + terms.name(), events.log().grown(), Loop.POLL, this::feed);
-        database.write(tx -> Cursors.create(tx, terms.queue(), EventLog.lastNumber(tx)));
+        if (callback.runsUsersCode()) {
+            worker.watchingForCrashes();
+        }
+        database.write(tx -> Cursors.exists(tx, terms.queue())
+                ? 0
+                : Cursors.create(
+                        tx, startCursor(terms.queue()), Cursors.create(tx, terms.queue(), EventLog.lastNumber(tx))));
     }
 
     public Subscription start() {
@@ -111,6 +122,31 @@ public final class Subscription implements AutoCloseable {
                 jobs.outstanding(),
                 jobs.dead(),
                 jobs.paused());
+    }
+
+    /** Names the cursor that stays at the last event before a subscriber was first configured. */
+    static String startCursor(String queue) {
+        return "start of " + queue;
+    }
+
+    /** Queues the events that it wants after one and from before its own time, and returns how many those are. */
+    long catchUpFrom(long number) {
+        long end = database.read(tx -> Cursors.position(tx, startCursor(terms.queue())));
+        long count = 0;
+        for (long from = number; from < end; from += EVENTS_A_STEP) {
+            long after = from;
+            long upTo = Math.min(end, from + EVENTS_A_STEP);
+            List<Jobs.NewJob> jobs = database.read(tx -> jobsFor(
+                    tx,
+                    EventLog.after(tx, after, EVENTS_A_STEP).stream()
+                            .filter(event -> event.number() <= upTo)
+                            .toList()));
+            count += database.write(tx -> {
+                Jobs.enqueue(tx, terms.queue(), jobs, clock.instant());
+                return jobs.size();
+            });
+        }
+        return count;
     }
 
     public Replays replays() {

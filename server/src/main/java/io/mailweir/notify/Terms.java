@@ -24,6 +24,8 @@ public record Terms(
         Duration timeout,
         JobWorker.Policy policy,
         int maxPending) {
+    static final String QUEUE_PREFIX = "subscriber:";
+
     /** An urgent event cannot pass a full queue, so this is high. */
     public static final int DEFAULT_MAX_PENDING = 1_000_000;
 
@@ -55,7 +57,7 @@ public record Terms(
 
     /** The name of its queue of jobs, and of its cursor. */
     public String queue() {
-        return "subscriber:" + name;
+        return QUEUE_PREFIX + name;
     }
 
     /** An address and the breaker belong to no mailbox, whichever mail has changed them. */

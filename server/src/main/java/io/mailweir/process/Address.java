@@ -68,13 +68,6 @@ public record Address(String text) {
                 && text.chars().noneMatch(c -> Character.isISOControl(c) || (!quoted && " <>".indexOf(c) >= 0));
     }
 
-    /** Finds it in a text, and not where it is only a part of a longer address. */
-    public Pattern mentions() {
-        return Pattern.compile(
-                "(?<![\\p{L}\\d_.+-])" + Pattern.quote(text) + "(?![\\p{L}\\d-]|\\.[\\p{L}\\d])",
-                Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE);
-    }
-
     /** All of it when there is no domain. */
     public String localPart() {
         return text.contains("@") ? text.substring(0, text.lastIndexOf('@')) : text;

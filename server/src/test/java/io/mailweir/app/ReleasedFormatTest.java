@@ -134,6 +134,24 @@ class ReleasedFormatTest extends ServiceTest {
                 .isOne();
     }
 
+    @Test
+    void storedMailIsFoundByItsParticipantsAndAnErasedAddressThatCameBackIsHashedAgain() throws Exception {
+        layDown("format-1-in-use");
+        sql("UPDATE addresses SET disabled_reason = 'erased' WHERE address = 'kim@people.example'");
+        start("");
+        http.awaitIndexed();
+
+        assertThat(http.get("/v1/addresses/eve@people.example/export")
+                        .get("messages")
+                        .findValuesAsString("subject"))
+                .containsExactly("One", "Two", "Both");
+        assertThat(http.address("kim@people.example").get("disabled_reason").asString())
+                .isEqualTo("erased");
+        assertThat(http.all("/v1/disabled-addresses?").toString())
+                .contains("hal@")
+                .doesNotContain("kim@");
+    }
+
     /** Everything that the API and IMAP say of the store. */
     private ObjectNode answers() throws IOException {
         ObjectNode answers = JsonMapper.shared().createObjectNode();

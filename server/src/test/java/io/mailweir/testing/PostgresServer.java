@@ -33,16 +33,9 @@ public final class PostgresServer {
     private volatile Process server;
 
     private PostgresServer(Path bin) throws Exception {
-        Path folder = Programs.openFolder("mailweir-postgres");
-        List<String> asOwner = Programs.ROOT
-                ? List.of("setpriv", "--reuid=postgres", "--regid=postgres", "--clear-groups")
-                : List.of();
-        if (Programs.ROOT) {
-            Programs.run(List.of("chown", "postgres", folder.toString()));
-        }
+        Path folder = ownedFolder("mailweir-postgres");
         String data = folder.resolve("data").toString();
-        Programs.run(join(
-                asOwner,
+        Programs.run(asOwner(
                 bin + "/initdb",
                 "-D",
                 data,
@@ -54,8 +47,8 @@ public final class PostgresServer {
                 "UTF8",
                 "--no-locale",
                 "--no-sync"));
-        command = new ProcessBuilder(join(
-                        asOwner, bin + "/postgres", "-D", data, "-p", "" + port, "-h", "127.0.0.1", "-k", "", "-F"))
+        command = new ProcessBuilder(
+                        asOwner(bin + "/postgres", "-D", data, "-p", "" + port, "-h", "127.0.0.1", "-k", "", "-F"))
                 .directory(folder.toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(folder.resolve("log").toFile());
@@ -101,6 +94,29 @@ public final class PostgresServer {
         String name = "test" + ++running.databases;
         running.execute("CREATE DATABASE " + name);
         return "postgresql://mailweir:pass%40word@127.0.0.1:" + running.port + "/" + name;
+    }
+
+    /** The folder of PostgreSQL's programs, once a database was asked for. */
+    static Path programs() {
+        return findPrograms().orElseThrow();
+    }
+
+    /** A command as the user that may run a server. */
+    static List<String> asOwner(String... command) {
+        return join(
+                Programs.ROOT
+                        ? List.of("setpriv", "--reuid=postgres", "--regid=postgres", "--clear-groups")
+                        : List.of(),
+                command);
+    }
+
+    /** A new folder of that user's. */
+    static Path ownedFolder(String prefix) throws IOException, InterruptedException {
+        Path folder = Programs.openFolder(prefix);
+        if (Programs.ROOT) {
+            Programs.run(List.of("chown", "postgres", folder.toString()));
+        }
+        return folder;
     }
 
     private static Optional<Path> findPrograms() {

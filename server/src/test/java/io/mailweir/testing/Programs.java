@@ -22,10 +22,15 @@ public final class Programs {
 
     /** Skips the test and notes the cure for scripts/test to print. With CI=true it fails instead. */
     public static void require(boolean available, String whatAndCure) throws IOException {
+        assertThat(available || !"true".equals(System.getenv("CI")))
+                .as("CI does not skip " + whatAndCure)
+                .isTrue();
+        prefer(available, whatAndCure);
+    }
+
+    /** Skips the test in the same way, and in CI too. */
+    public static void prefer(boolean available, String whatAndCure) throws IOException {
         if (!available) {
-            assertThat(System.getenv("CI"))
-                    .as("CI skips nothing, not even " + whatAndCure)
-                    .isNotEqualTo("true");
             Files.writeString(
                     Path.of("target/skipped.txt"),
                     whatAndCure + "\n",

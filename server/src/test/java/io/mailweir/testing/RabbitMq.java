@@ -12,10 +12,12 @@ import io.mailweir.core.net.Endpoint;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.io.FileUtils;
+import org.awaitility.Awaitility;
 
 /** A private RabbitMQ node on loopback. It starts when a test first needs it, and stops with the JVM. */
 public final class RabbitMq {
@@ -23,17 +25,38 @@ public final class RabbitMq {
         T on(Channel channel) throws Exception;
     }
 
-    private static final Path SERVER = Path.of("/usr/lib/rabbitmq/bin/rabbitmq-server");
+    private static final Path DEBIANS = Path.of("/usr/lib/rabbitmq/bin/rabbitmq-server");
     private static RabbitMq running;
+    private static RabbitMq runningVersion4;
+
+    private final Path server;
+    private final int tlsPort = Programs.freePort();
 
     private final Path folder = Files.createTempDirectory("mailweir-rabbitmq");
     private final int port = Programs.freePort();
     private final int mapperPort = Programs.freePort();
     private Process node;
 
-    private RabbitMq() throws IOException {
+    private RabbitMq(Path server) throws IOException, InterruptedException {
+        this.server = server;
+        Programs.makeCertificate(folder);
+        Files.writeString(folder.resolve("rabbitmq.conf"), """
+                listeners.ssl.default = 127.0.0.1:%d
+                ssl_options.certfile = %2$s/cert
+                ssl_options.keyfile = %2$s/key
+                %3$s
+                """.formatted(
+                        tlsPort, folder, server.equals(DEBIANS) ? "" : "default_queue_type = quorum"));
         Files.writeString(folder.resolve("plugins"), "[].");
-        Process mapper = new ProcessBuilder("epmd", "-address", "127.0.0.1", "-port", "" + mapperPort).start();
+        Process mapper = new ProcessBuilder(
+                        server.equals(DEBIANS)
+                                ? "epmd"
+                                : server.resolveSibling("epmd").toString(),
+                        "-address",
+                        "127.0.0.1",
+                        "-port",
+                        "" + mapperPort)
+                .start();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             mapper.destroyForcibly();
             if (node != null) {
@@ -44,20 +67,40 @@ public final class RabbitMq {
         }));
     }
 
-    public static synchronized RabbitMq get() throws IOException {
+    public static synchronized RabbitMq get() throws IOException, InterruptedException {
         Programs.require(
-                Files.isExecutable(SERVER),
+                Files.isExecutable(DEBIANS),
                 "the tests with RabbitMQ; to run them: sudo apt-get install rabbitmq-server");
-        running = running == null ? new RabbitMq() : running;
+        running = running == null ? new RabbitMq(DEBIANS) : running;
         running.start();
         return running;
+    }
+
+    /** One that makes quorum queues, from the folder that scripts/test names where it has found one. */
+    public static synchronized RabbitMq version4() throws IOException, InterruptedException {
+        Path server = Path.of(
+                System.getenv().getOrDefault("MAILWEIR_TEST_RABBITMQ_4", "/nonexistent"), "bin/rabbitmq-server");
+        Programs.prefer(
+                Files.isExecutable(server),
+                "the tests with RabbitMQ 4; to run them, install micromamba, or set MAILWEIR_TEST_RABBITMQ_4 to a folder with bin/rabbitmq-server");
+        runningVersion4 = runningVersion4 == null ? new RabbitMq(server) : runningVersion4;
+        runningVersion4.start();
+        return runningVersion4;
+    }
+
+    public String tlsUrl(String host) {
+        return "amqps://guest:guest@" + host + ":" + tlsPort;
+    }
+
+    public Path certificate() {
+        return folder.resolve("cert");
     }
 
     public void start() throws IOException {
         if (node != null) {
             return;
         }
-        var builder = new ProcessBuilder(SERVER.toString())
+        var builder = new ProcessBuilder(server.toString())
                 .directory(folder.toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(folder.resolve("output").toFile());
@@ -80,16 +123,20 @@ public final class RabbitMq {
                         "ENABLED_PLUGINS_FILE",
                         folder.resolve("plugins"),
                         "CONFIG_FILE",
-                        folder.resolve("none"),
+                        folder.resolve("rabbitmq.conf"),
                         "CONF_ENV_FILE",
                         folder.resolve("none"),
                         "SERVER_ADDITIONAL_ERL_ARGS",
-                        "-kernel inet_dist_use_interface {127,0,0,1} +S 1:1")
+                        "-kernel inet_dist_use_interface {127,0,0,1} +S 1:1 +sbwt none +sbwtdcpu none +sbwtdio none")
                 .forEach((name, value) -> builder.environment().put("RABBITMQ_" + name, value.toString()));
+        builder.environment()
+                .merge(
+                        "PATH",
+                        server.getParent().toString(),
+                        (path, own) -> server.equals(DEBIANS) ? path : own + ":" + path);
         node = builder.start();
-        Eventually.holds(() -> assertThat(!node.isAlive() || isUp())
-                .as(Files.readString(folder.resolve("output")))
-                .isTrue());
+        // On a busy machine Erlang starts many times as slowly.
+        Awaitility.await().atMost(Duration.ofMinutes(5)).until(() -> !node.isAlive() || isUp());
         assertThat(node.isAlive())
                 .as(Files.readString(folder.resolve("output")))
                 .isTrue();
@@ -121,6 +168,7 @@ public final class RabbitMq {
         var factory = new ConnectionFactory();
         factory.setUri(url());
         factory.setAutomaticRecoveryEnabled(false);
+        factory.setMaxInboundMessageBodySize(100 << 20);
         try (Connection connection = factory.newConnection()) {
             return talk.on(connection.createChannel());
         }

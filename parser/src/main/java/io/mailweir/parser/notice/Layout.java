@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,6 +48,19 @@ record Layout(
     private static final Set<String> HEADER_OR_SUMMARY =
             Set.of("from", "to", "cc", "subject", "date", "sent", "reply-to", "sender", "content-type", "message-id");
 
+    private static final Set<String> ADDRESS_FIELDS = Set.of(
+            "original-recipient",
+            "final-recipient",
+            "x-actual-recipient",
+            "original-rcpt-to",
+            "removal-recipient",
+            "from",
+            "sender",
+            "reply-to",
+            "to",
+            "cc",
+            "bcc");
+
     static Layout of(Message message, Wording wording) {
         var builder = new Builder(wording);
         boolean hasPlainText = message.parts().stream()
@@ -67,6 +81,17 @@ record Layout(
         }
         Header returned = new Header(builder.returned.isEmpty() ? builder.summary : builder.returned);
         return new Layout(builder.text.toString(), builder.reports, returned, builder.attached, builder.problems);
+    }
+
+    /** Those in the recipient fields of its reports, and in the address fields of the returned mail. */
+    List<String> addresses() {
+        Stream<Header> blocks = Stream.concat(
+                Stream.concat(reports.values().stream(), Stream.of(text)).map(FieldBlock::all), Stream.of(returned));
+        return blocks.flatMap(block -> block.fields().stream())
+                .filter(field -> ADDRESS_FIELDS.contains(field.name()))
+                .flatMap(field -> Addresses.of(field.value()).stream())
+                .distinct()
+                .toList();
     }
 
     private static boolean isMail(Part part) {

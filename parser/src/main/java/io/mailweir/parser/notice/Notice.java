@@ -3,6 +3,7 @@ package io.mailweir.parser.notice;
 import io.mailweir.api.Kind;
 import io.mailweir.api.Recipient;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rule what has decided the kind
  * @param returnedReceivedFields those of the mail that it returns
+ * @param addresses all that it names, which are looked for only when someone asks
  * @param problems the limits that kept it from being read whole
  */
 public record Notice(
@@ -19,22 +21,25 @@ public record Notice(
         @Nullable String originalMessageId,
         @Nullable String originalSender,
         List<String> returnedReceivedFields,
+        Supplier<List<String>> addresses,
         List<Recipient> recipients,
         @Nullable Recipient unnamedRecipient,
         List<String> problems) {
     /** That of a mail which is no notice. */
     public static Notice none(String rule) {
-        return new Notice(Kind.MESSAGE, rule, null, null, List.of(), List.of(), null, List.of());
+        return new Notice(Kind.MESSAGE, rule, null, null, List.of(), List::of, List.of(), null, List.of());
     }
 
-    /** The same inside another notice, whose returned mail has these Received fields. */
-    Notice wrapped(List<String> receivedFields) {
+    /** The same inside another notice, which has this layout. */
+    Notice wrapped(Layout outer) {
         return new Notice(
                 kind,
                 rule + ", inside another notice",
                 originalMessageId,
                 originalSender,
-                Stream.concat(receivedFields.stream(), returnedReceivedFields.stream())
+                Stream.concat(outer.returned().all("received").stream(), returnedReceivedFields.stream())
+                        .toList(),
+                () -> Stream.concat(outer.addresses().stream(), addresses.get().stream())
                         .toList(),
                 recipients,
                 unnamedRecipient,

@@ -73,7 +73,7 @@ public final class NoticeReader {
         if (finding.recipients().isEmpty() && author.isMailSystem() && attached != null && wrappings < MAX_WRAPPINGS) {
             Notice inner = read(attached.get(), wrappings + 1);
             if (!inner.recipients().isEmpty()) {
-                return inner.wrapped(layout.returned().all("received"));
+                return inner.wrapped(layout);
             }
         }
         return finding.kind() == Kind.MESSAGE ? Notice.none(finding.rule()) : notice(finding, context);
@@ -108,6 +108,7 @@ public final class NoticeReader {
                 originalId,
                 context.originalSender(),
                 context.layout().returned().all("received"),
+                context.layout()::addresses,
                 List.copyOf(recipients),
                 unnamed,
                 List.copyOf(problems));

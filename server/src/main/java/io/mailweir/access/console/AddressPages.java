@@ -134,7 +134,13 @@ final class AddressPages {
         JsonNode report = visit.api()
                 .upload(
                         LIST + "/import?"
-                                + Links.query("dry_run", visit.field("dry_run"), "column", visit.field("column")),
+                                + Links.query(
+                                        "dry_run",
+                                        visit.field("dry_run"),
+                                        "column",
+                                        visit.field("column"),
+                                        "as",
+                                        visit.field("as")),
                         "text/csv",
                         visit.file("file").orElseThrow(() -> new BadInput("Choose a CSV file that is not empty.")));
         visit.show("imported", "Import", Map.of("report", new Item(report)));

@@ -81,7 +81,7 @@ public final class AddressRoutes {
                 call,
                 address,
                 Disable.COMMAND,
-                new Disable(List.of(new Disable.Entry(address.text(), DisabledReason.MANUAL, note))));
+                new Disable(List.of(new Disable.Entry(address.text(), DisabledReason.MANUAL, note, null))));
     }
 
     private void release(Call call) throws IOException, InterruptedException {

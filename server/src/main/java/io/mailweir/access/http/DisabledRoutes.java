@@ -11,6 +11,7 @@ import io.mailweir.process.bounce.DisabledList;
 import io.mailweir.process.bounce.DisabledReason;
 import io.mailweir.process.lists.ListFormat;
 import io.mailweir.process.lists.ListImport;
+import io.mailweir.process.lists.ListKind;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -35,7 +36,7 @@ public final class DisabledRoutes {
         return List.of(
                 Route.get("/v1/disabled-addresses", Scope.READ, call -> page(call, list::after), "limit", "cursor"),
                 Route.get("/v1/disabled-addresses/export", Scope.READ, this::export, "format", "except"),
-                Route.post("/v1/disabled-addresses/import", Scope.ADMIN, this::load, "dry_run", "column"),
+                Route.post("/v1/disabled-addresses/import", Scope.ADMIN, this::load, "dry_run", "column", "as"),
                 Route.post("/v1/disabled-addresses/undo", Scope.ADMIN, this::undo),
                 Route.get(
                                 "/v1/unconfirmed-addresses",
@@ -71,8 +72,9 @@ public final class DisabledRoutes {
     }
 
     private void load(Call call) throws IOException, InterruptedException {
-        ListImport.Report report =
-                ListImport.run(list, call.upload(ListImport.MAX_BYTES), call.query("column"), call.flag("dry_run"));
+        var options =
+                new ListImport.Options(call.query("column"), call.query("as", ListKind.class), call.flag("dry_run"));
+        ListImport.Report report = ListImport.run(list, call.upload(ListImport.MAX_BYTES), options);
         call.answer(report.applied() ? 200 : 202, report);
     }
 

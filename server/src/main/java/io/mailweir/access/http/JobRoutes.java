@@ -1,18 +1,27 @@
 package io.mailweir.access.http;
 
 import io.mailweir.access.token.Scope;
+import io.mailweir.core.Body;
 import io.mailweir.core.Level;
+import io.mailweir.core.db.Cursors;
 import io.mailweir.core.db.Database;
 import io.mailweir.core.db.Transaction;
+import io.mailweir.core.derive.Deriver;
 import io.mailweir.core.jobs.Attempts;
 import io.mailweir.core.jobs.Job;
+import io.mailweir.core.jobs.JobSelection;
 import io.mailweir.core.jobs.Jobs;
+import io.mailweir.notify.FormerSubscribers;
+import io.mailweir.notify.Subscription;
+import io.mailweir.notify.probe.Prober;
+import io.mailweir.process.rederive.Rederivations;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -45,10 +54,15 @@ public final class JobRoutes {
         }
     }
 
+    private static final int MAX_NAME_CHARS = 100;
+    private static final Set<String> OWN_QUEUES = Set.of(Deriver.QUARANTINE_QUEUE, Rederivations.QUEUE, Prober.QUEUE);
+
     private final Database database;
+    private final FormerSubscribers former;
     private final Clock clock;
 
-    public JobRoutes(Database database, Clock clock) {
+    public JobRoutes(Database database, FormerSubscribers former, Clock clock) {
+        this.former = former;
         this.database = database;
         this.clock = clock;
     }
@@ -57,10 +71,10 @@ public final class JobRoutes {
         return List.of(
                 Route.get("/v1/attempts", Scope.READ, this::listAttempts, "queue", "failed", "limit", "cursor"),
                 Route.get("/v1/jobs", Scope.READ, this::list, "state", "limit", "cursor"),
-                Route.post(
-                        "/v1/jobs/{id}/retry",
-                        Scope.ADMIN,
-                        call -> change(call, (tx, id) -> Jobs.retry(tx, id, clock.instant()))),
+                Route.post("/v1/jobs/{id}/retry", Scope.ADMIN, this::retry),
+                Route.post("/v1/jobs/retry", Scope.ADMIN, this::retryAll),
+                Route.post("/v1/jobs/drop", Scope.ADMIN, this::dropAll),
+                Route.post("/v1/jobs/move", Scope.ADMIN, this::move),
                 Route.post("/v1/jobs/{id}/drop", Scope.ADMIN, call -> change(call, Jobs::drop)),
                 Route.post("/v1/job-queues/{queue}/resume", Scope.ADMIN, this::resume));
     }
@@ -81,6 +95,81 @@ public final class JobRoutes {
                 limit -> database.read(tx -> Attempts.list(tx, call.query("queue"), failed, before, limit)),
                 Attempts.Attempt::id,
                 List::stream);
+    }
+
+    private void retry(Call call) throws IOException {
+        long id = call.id("id", "job");
+        database.read(tx -> Jobs.find(tx, id)).ifPresent(job -> requireWorked(job.queue()));
+        change(call, (tx, _) -> Jobs.retry(tx, id, clock.instant()));
+    }
+
+    private void retryAll(Call call) throws IOException {
+        JobSelection jobs = selection(call.body("queue", "state"));
+        requireWorked(jobs.queue());
+        answerCount(call, jobs.retry(clock.instant()));
+    }
+
+    private void dropAll(Call call) throws IOException {
+        JobSelection jobs = selection(call.body("queue", "state"));
+        if (jobs.state() == null && !isFormer(jobs.queue())) {
+            throw Problem.badRequest("say whether the dead or the waiting jobs are to go, with state");
+        }
+        long dropped = jobs.drop();
+        if (jobs.state() == null) {
+            former.forget(jobs.queue());
+        }
+        answerCount(call, dropped);
+    }
+
+    private void move(Call call) throws IOException {
+        Body body = call.body("queue", "to");
+        String queue = queueIn(body, "queue");
+        String target = queueIn(body, "to");
+        Subscription heir = former.present().stream()
+                .filter(each -> each.terms().queue().equals(target))
+                .findFirst()
+                .orElseThrow(Problem.notAmong(
+                        "subscribers",
+                        former.present().stream().map(each -> each.terms().name())));
+        if (!isFormer(queue)) {
+            throw new Problem(409, "only the queue of a subscriber that is no longer configured can be handed over");
+        }
+        answerCount(call, former.handOver(queue, heir));
+    }
+
+    private JobSelection selection(Body body) {
+        String named = body.textOrNull("state", MAX_NAME_CHARS);
+        Job.State state = named == null ? null : Call.term("state", named, Job.State.class);
+        if (state == Job.State.RUNNING) {
+            throw Problem.badRequest("state must be dead or waiting");
+        }
+        String queue = queueIn(body, "queue");
+        if (!OWN_QUEUES.contains(queue) && !database.read(tx -> Cursors.exists(tx, queue))) {
+            throw Problem.notFound("queue").get();
+        }
+        return new JobSelection(database, queue, state);
+    }
+
+    private String queueIn(Body body, String field) {
+        String name = body.text(field, MAX_NAME_CHARS);
+        return OWN_QUEUES.contains(name) ? name : database.read(tx -> former.queueNamed(tx, name));
+    }
+
+    private boolean isFormer(String queue) {
+        return database.read(tx -> former.includes(tx, queue));
+    }
+
+    private void requireWorked(String queue) {
+        if (isFormer(queue)) {
+            throw new Problem(
+                    409,
+                    "that subscriber is no longer configured, so its calls would not run; "
+                            + FormerSubscribers.cure(queue));
+        }
+    }
+
+    private static void answerCount(Call call, long jobs) throws IOException {
+        call.answer(200, Map.of("jobs", jobs));
     }
 
     private void change(Call call, BiFunction<Transaction, Long, Optional<Job>> change) throws IOException {

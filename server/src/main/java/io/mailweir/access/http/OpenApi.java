@@ -13,6 +13,8 @@ import io.mailweir.core.Json;
 import io.mailweir.core.Level;
 import io.mailweir.process.bounce.DisabledReason;
 import io.mailweir.process.bounce.Evidence;
+import io.mailweir.process.lists.ListKind;
+import io.mailweir.process.lists.Meaning;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -40,6 +42,10 @@ public final class OpenApi {
             List.of(Evidence.values()),
             "DisabledReason",
             List.of(DisabledReason.values()),
+            "ListKind",
+            List.of(ListKind.values()),
+            "Meaning",
+            List.of(Meaning.values()),
             "Level",
             List.of(Level.values()),
             "Scope",

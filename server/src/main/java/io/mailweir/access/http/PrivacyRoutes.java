@@ -1,9 +1,10 @@
 package io.mailweir.access.http;
 
+import static java.util.Objects.requireNonNull;
+
 import io.mailweir.access.token.Scope;
 import io.mailweir.core.Body;
 import io.mailweir.process.Address;
-import io.mailweir.process.pipeline.Mailboxes;
 import io.mailweir.process.privacy.Erasure;
 import io.mailweir.process.privacy.Export;
 import java.io.IOException;
@@ -14,12 +15,10 @@ import java.util.Map;
 public final class PrivacyRoutes {
     private final Export export;
     private final Erasure erasure;
-    private final Mailboxes mailboxes;
 
-    public PrivacyRoutes(Export export, Erasure erasure, Mailboxes mailboxes) {
+    public PrivacyRoutes(Export export, Erasure erasure) {
         this.export = export;
         this.erasure = erasure;
-        this.mailboxes = mailboxes;
     }
 
     public List<Route> routes() {
@@ -35,10 +34,11 @@ public final class PrivacyRoutes {
     private void erase(Call call) throws IOException, InterruptedException {
         Address person = call.address();
         Body body = call.body("suppress", "dry_run");
-        if (mailboxes.isNamed(person)) {
-            throw new Problem(409, "that is an address of your own, and erasing it would delete all mail to it");
+        try {
+            call.answer(200, erasure.erase(person, body.flagOrNull("suppress"), body.flag("dry_run")));
+        } catch (Erasure.NoPerson e) {
+            throw new Problem(409, requireNonNull(e.getMessage()));
         }
-        call.answer(200, erasure.erase(person, body.flag("suppress"), body.flag("dry_run")));
     }
 
     private void delete(Call call) throws IOException, InterruptedException {

@@ -12,7 +12,6 @@ import io.mailweir.core.events.EventLog;
 import io.mailweir.core.jobs.Jobs;
 import io.mailweir.core.mailstore.Messages;
 import io.mailweir.core.search.SearchIndex;
-import io.mailweir.intake.amqp.QueueConsumer;
 import io.mailweir.intake.source.MailSource;
 import io.mailweir.notify.Subscription;
 import io.mailweir.process.bounce.BounceSettings;
@@ -28,6 +27,7 @@ import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Says whether the service lives, and how far it has got. */
@@ -38,7 +38,7 @@ public final class StatusRoutes {
     private final List<Subscription> subscriptions;
     private final List<MailSource> sources;
 
-    private final List<QueueConsumer> consumers;
+    private final Function<Transaction, List<String>> otherWarnings;
     private final BounceSettings bounces;
     private final Clock clock;
     private final Acceptance acceptance;
@@ -48,12 +48,12 @@ public final class StatusRoutes {
             Rules<?> rules,
             List<Subscription> subscriptions,
             List<MailSource> sources,
-            List<QueueConsumer> consumers,
+            Function<Transaction, List<String>> otherWarnings,
             Acceptance acceptance,
             BounceSettings bounces,
             Clock clock) {
         this.acceptance = acceptance;
-        this.consumers = consumers;
+        this.otherWarnings = otherWarnings;
         this.bounces = bounces;
         this.clock = clock;
         this.sources = sources;
@@ -81,9 +81,9 @@ public final class StatusRoutes {
 
     private void ready(Call call) throws IOException {
         try {
-            database.read(EventLog::lastNumber);
+            database.requireWritable();
         } catch (StoreException e) {
-            throw new Problem(503, "the store does not answer"); // without the details: no token was asked for
+            throw new Problem(503, "the store takes no writes"); // without the details: no token was asked for
         }
         call.answer(200, Map.of("status", "ready"));
     }
@@ -94,12 +94,12 @@ public final class StatusRoutes {
         long unconfirmed = Unconfirmed.count(tx, clock.instant());
         List<String> warnings = Stream.concat(
                         Stream.of(
-                                acceptance.backlog().warning(),
-                                breaker.warning(),
-                                Unconfirmed.warning(unconfirmed),
-                                HeldBounces.warning(tx, clock.instant())),
-                        consumers.stream().map(QueueConsumer::warning))
-                .flatMap(Optional::stream)
+                                        acceptance.backlog().warning(),
+                                        breaker.warning(),
+                                        Unconfirmed.warning(unconfirmed),
+                                        HeldBounces.warning(tx, clock.instant()))
+                                .flatMap(Optional::stream),
+                        otherWarnings.apply(tx).stream())
                 .toList();
         return new Status(
                 Messages.countAll(tx),

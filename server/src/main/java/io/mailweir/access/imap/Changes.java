@@ -8,6 +8,7 @@ import io.mailweir.access.imap.syntax.Output;
 import io.mailweir.access.imap.syntax.Request;
 import io.mailweir.core.mailstore.Envelope;
 import io.mailweir.core.mailstore.Messages;
+import io.mailweir.core.mailstore.StoredMessage;
 import io.mailweir.core.mailstore.Trace;
 import io.mailweir.process.classify.Senders;
 import io.mailweir.process.folder.Folder;
@@ -20,6 +21,7 @@ import io.mailweir.process.pipeline.PlacedMail;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -35,7 +37,6 @@ import java.util.stream.Gatherers;
 record Changes(Backend backend, Output out) {
     private static final Duration ARRIVAL_WAIT = Duration.ofSeconds(10);
     private static final Duration LOOK_AGAIN = Duration.ofMillis(10);
-    private static final int MAILS_A_DELETION = 20;
 
     void store(SelectedFolder folder, Request.Store request) throws IOException, InterruptedException {
         folder.requireWritable();
@@ -47,8 +48,8 @@ record Changes(Backend backend, Output out) {
             case REPLACE -> List.of(Flags.Flag.values());
         };
         folder.forEachPage(request.choice(), page -> {
-            var change = new Flags.Change(ids(page), set, clear, null);
-            backend.apply(Flags.Change.COMMAND, "", change);
+            var change = new Flags.Change(List.of(), set, clear, null);
+            backend.flag(page.stream().map(PlacedMail::message).toList(), set, clear, null);
             for (PlacedMail mail : request.silent()
                     ? page
                     : folder.find(page.stream().map(PlacedMail::uid).toList())) {
@@ -63,20 +64,19 @@ record Changes(Backend backend, Output out) {
     /** Only the Trash deletes for good. From any other folder the mail goes there. */
     void expunge(SelectedFolder folder, Request.Choice choice) throws IOException, InterruptedException {
         folder.requireWritable();
-        folder.forEachPage(choice, page -> {
-            List<Long> marked = ids(page.stream()
-                    .filter(mail -> mail.flags().has(Flags.Flag.DELETED))
-                    .toList());
-            if (folder.place().folder() != Folder.TRASH) {
-                shelve(marked, Folder.Shelf.TRASH);
-                return;
-            }
-            for (List<Long> some : marked.stream()
-                    .gather(Gatherers.windowFixed(MAILS_A_DELETION))
-                    .toList()) {
-                backend.apply(Deletion.COMMAND, "", new Deletion(some, null));
-            }
-        });
+        List<StoredMessage> marked = new ArrayList<>();
+        folder.forEachPage(
+                choice,
+                page -> page.stream()
+                        .filter(mail -> mail.flags().has(Flags.Flag.DELETED))
+                        .forEach(mail -> marked.add(mail.message())));
+        if (folder.place().folder() != Folder.TRASH) {
+            shelve(marked, Folder.Shelf.TRASH);
+            return;
+        }
+        for (Deletion deletion : Deletion.of(marked, null)) {
+            backend.apply(Deletion.COMMAND, "", deletion);
+        }
     }
 
     /** RFC 6851. Nothing moves unless all of it can. */
@@ -86,20 +86,20 @@ record Changes(Backend backend, Output out) {
             throw new Refusal("CANNOT", "The mail is in " + target.title() + " already");
         }
         SortedMap<Long, Long> idsByUid = new TreeMap<>();
+        List<StoredMessage> mails = new ArrayList<>();
         Set<String> senders = new HashSet<>();
         folder.forEachPage(
                 choice,
                 page -> page.forEach(mail -> {
                     idsByUid.put(mail.uid(), mail.message().id());
+                    mails.add(mail.message());
                     senderToMark(mail, target).ifPresent(senders::add);
                 }));
         for (String sender : senders) {
             backend.apply(Senders.Mark.COMMAND, sender, new Senders.Mark(sender, target == Folder.BULK, null));
         }
         List<Long> ids = List.copyOf(idsByUid.values());
-        for (List<Long> some : ids.stream().gather(Gatherers.windowFixed(200)).toList()) {
-            shelve(some, target.shelf());
-        }
+        shelve(mails, target.shelf());
 
         Map<Long, Place.Spot> arrived = await(ids, spot -> spot.place().folder() == target);
         idsByUid.values().retainAll(arrived.keySet());
@@ -129,11 +129,8 @@ record Changes(Backend backend, Output out) {
                 .orElseThrow(() -> new Refusal("CANNOT", "Bulk goes by the sender, and this mail names none")));
     }
 
-    private void shelve(List<Long> ids, Folder.Shelf shelf) throws InterruptedException {
-        if (!ids.isEmpty()) {
-            backend.apply(
-                    Flags.Change.COMMAND, "", new Flags.Change(ids, List.of(), List.of(Flags.Flag.DELETED), shelf));
-        }
+    private void shelve(List<StoredMessage> mails, Folder.Shelf shelf) throws InterruptedException {
+        backend.flag(mails, List.of(), List.of(Flags.Flag.DELETED), shelf);
     }
 
     /** Stores a mail as the past, so that it is neither announced nor scored, and returns the text of the OK. */
@@ -201,9 +198,5 @@ record Changes(Backend backend, Output out) {
             }
         }
         return arrived;
-    }
-
-    private static List<Long> ids(List<PlacedMail> mails) {
-        return mails.stream().map(mail -> mail.message().id()).toList();
     }
 }

@@ -10,6 +10,7 @@ import io.mailweir.access.imap.syntax.FetchItem;
 import io.mailweir.access.imap.syntax.Output;
 import io.mailweir.access.imap.syntax.Request;
 import io.mailweir.core.Failure;
+import io.mailweir.core.mailstore.StoredMessage;
 import io.mailweir.core.threads.Pace;
 import io.mailweir.process.pipeline.Flags;
 import io.mailweir.process.pipeline.PlacedMail;
@@ -39,14 +40,11 @@ record Fetching(Backend backend, SelectedFolder folder, Output out) {
                         .anyMatch(item -> item instanceof FetchItem.Section section && !section.peeks());
         var pace = new Pace();
         folder.forEachPage(request.choice(), page -> {
-            List<Long> unseen = page.stream()
+            List<StoredMessage> unseen = page.stream()
                     .filter(mail -> marksSeen && !mail.flags().has(Flags.Flag.SEEN))
-                    .map(mail -> mail.message().id())
+                    .map(PlacedMail::message)
                     .toList();
-            if (!unseen.isEmpty()) {
-                backend.apply(
-                        Flags.Change.COMMAND, "", new Flags.Change(unseen, List.of(Flags.Flag.SEEN), List.of(), null));
-            }
+            backend.flag(unseen, List.of(Flags.Flag.SEEN), List.of(), null);
             for (PlacedMail mail : unseen.isEmpty()
                     ? page
                     : folder.find(page.stream().map(PlacedMail::uid).toList())) {
@@ -54,7 +52,7 @@ record Fetching(Backend backend, SelectedFolder folder, Output out) {
                 if (request.choice().byUid()) {
                     items.add(FetchItem.Simple.UID);
                 }
-                if (unseen.contains(mail.message().id())) {
+                if (unseen.stream().anyMatch(each -> each.id() == mail.message().id())) {
                     items.add(FetchItem.Simple.FLAGS);
                     folder.knows(mail.uid(), mail.flags().set());
                 }

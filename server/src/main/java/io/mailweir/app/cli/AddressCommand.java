@@ -173,14 +173,24 @@ final class AddressCommand extends RemoteCommand {
     @Command(description = "Erases all that is held about a person, for good.")
     void erase(
             @Parameters(paramLabel = "ADDRESS") String address,
-            @Option(names = "--suppress", description = "Keep a keyed hash, so that the address stays disabled.")
-                    boolean suppress,
+            @Option(
+                            names = "--suppress",
+                            negatable = true,
+                            description =
+                                    "Keep a keyed hash, so that the address gets no mail. Default: if it is disabled.")
+                    @Nullable
+                    Boolean suppress,
             @Option(names = "--dry-run", description = "Only count.") boolean dryRun) {
         print(
-                ask(api -> api.post(path(address) + "/erase", Map.of("suppress", suppress, "dry_run", dryRun))),
+                ask(api -> api.post(
+                        path(address) + "/erase",
+                        Json.object().put("suppress", suppress).put("dry_run", dryRun))),
                 report -> {
                     terminal.line((dryRun ? "Would erase" : "Erased") + " the address with " + report.path("messages")
                             + " mails and " + report.path("return_paths") + " return paths.");
+                    if (report.path("suppressed").asBoolean()) {
+                        terminal.line("A keyed hash " + (dryRun ? "would keep" : "keeps") + " it disabled.");
+                    }
                     if (!dryRun && !report.path("files_rewritten").asBoolean()) {
                         terminal.line(
                                 "The database's files can hold fragments until it is vacuumed; see docs/privacy.md.");

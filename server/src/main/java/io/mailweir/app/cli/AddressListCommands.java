@@ -6,6 +6,7 @@ import io.mailweir.core.Json;
 import io.mailweir.process.bounce.DisabledReason;
 import io.mailweir.process.lists.ListFormat;
 import io.mailweir.process.lists.ListImport;
+import io.mailweir.process.lists.ListKind;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -78,6 +79,9 @@ final class AddressListCommands {
                 description = "The heading or number of the addresses' column.")
         private @Nullable String column;
 
+        @Option(names = "--as", paramLabel = "KIND", description = "What all its rows are: bounce or complaint.")
+        private @Nullable String kind;
+
         @Override
         public Integer call() throws IOException {
             Terminal terminal = parent.terminal;
@@ -87,7 +91,10 @@ final class AddressListCommands {
             JsonNode report;
             try (InputStream csv = file.equals("-") ? terminal.in() : Files.newInputStream(Path.of(file))) {
                 report = parent.ask(api -> api.upload(
-                        LIST + "/import?" + RemoteCommand.parameter("column", column) + "dry_run=" + dryRun,
+                        LIST + "/import?" + RemoteCommand.parameter("column", column)
+                                + RemoteCommand.parameter(
+                                        "as", kind == null ? null : RemoteCommand.term("--as", ListKind.class, kind))
+                                + "dry_run=" + dryRun,
                         "text/csv",
                         HttpRequest.BodyPublishers.ofInputStream(() -> csv)));
             }
@@ -103,9 +110,33 @@ final class AddressListCommands {
                                 report.path("complaints"),
                                 report.path("unchanged"),
                                 report.path("failed")));
+                explain(terminal, report);
                 noteUnfinished(terminal, report);
             });
             return report.path("failed").asLong() == 0 ? 0 : 1;
+        }
+
+        private void explain(Terminal terminal, JsonNode report) {
+            for (JsonNode row : report.path("skipped")) {
+                terminal.line("Row %s is a %s: %s"
+                        .formatted(
+                                row.path("row"),
+                                row.path("is").asString(),
+                                row.path("text").asString()));
+            }
+            if (dryRun) {
+                for (JsonNode value : report.path("values")) {
+                    terminal.line("\"%s\" in %s rows: %s"
+                            .formatted(
+                                    value.path("value").asString(),
+                                    value.path("rows"),
+                                    value.path("becomes").asString().replace('_', ' ')));
+                }
+            }
+            if (report.path("undated").asLong() > 0) {
+                terminal.line("Rows whose date is unclear, and which count from now: " + report.path("undated")
+                        + ". Write dates as 2026-01-05.");
+            }
         }
     }
 

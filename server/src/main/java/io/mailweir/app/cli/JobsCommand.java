@@ -1,12 +1,16 @@
 package io.mailweir.app.cli;
 
+import io.mailweir.app.config.ConfigException;
+import io.mailweir.core.Json;
 import io.mailweir.core.jobs.Job;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import tools.jackson.databind.node.ObjectNode;
 
 @Command(description = "Lists jobs that have not succeeded yet, and retries or drops them.")
 final class JobsCommand extends RemoteCommand {
@@ -40,14 +44,41 @@ final class JobsCommand extends RemoteCommand {
                 "last_error");
     }
 
+    /** The jobs that a change is for. */
+    static final class Choice {
+        @Parameters(paramLabel = "ID", arity = "0..*")
+        private List<String> ids = List.of();
+
+        @Option(
+                names = "--queue",
+                paramLabel = "QUEUE",
+                description = "All jobs of this queue or subscriber, in place of ids.")
+        private @Nullable String queue;
+
+        @Option(
+                names = "--state",
+                paramLabel = "STATE",
+                description = "Of that queue, only the dead or the waiting ones.")
+        private @Nullable String state;
+    }
+
     @Command(description = "Runs jobs now. A dead letter starts its retries again.")
-    void retry(@Parameters(paramLabel = "ID", arity = "1..*") List<String> ids) {
-        change(ids, "retry", "will run again");
+    void retry(@Mixin Choice choice) {
+        change(choice, "retry", "will run again");
     }
 
     @Command(description = "Removes jobs. Their events stay in the log.")
-    void drop(@Parameters(paramLabel = "ID", arity = "1..*") List<String> ids) {
-        change(ids, "drop", "was dropped");
+    void drop(@Mixin Choice choice) {
+        change(choice, "drop", "was dropped");
+    }
+
+    @Command(description = "Hands what waits for a renamed or removed subscriber to another.")
+    void move(
+            @Parameters(paramLabel = "QUEUE", description = "Or the former name.") String queue,
+            @Parameters(paramLabel = "SUBSCRIBER") String subscriber) {
+        print(
+                ask(api -> api.post("/v1/jobs/move", Map.of("queue", queue, "to", subscriber))),
+                answer -> terminal.line("Calls handed to " + subscriber + ": " + answer.path("jobs") + "."));
     }
 
     @Command(description = "Lets a paused queue go on, such as that of a subscriber that answered 410.")
@@ -57,7 +88,23 @@ final class JobsCommand extends RemoteCommand {
                 _ -> terminal.line(queue + " goes on."));
     }
 
-    private void change(List<String> ids, String action, String result) {
+    private void change(Choice choice, String action, String result) {
+        if (choice.ids.isEmpty() == (choice.queue == null) || (choice.queue == null && choice.state != null)) {
+            throw new ConfigException("name jobs by their ids, or else by --queue and --state");
+        }
+        if (choice.queue == null) {
+            changeEach(choice.ids, action, result);
+            return;
+        }
+        ObjectNode body = Json.object()
+                .put("queue", choice.queue)
+                .put("state", choice.state == null ? null : term("--state", Job.State.class, choice.state));
+        print(
+                ask(api -> api.post("/v1/jobs/" + action, body)),
+                answer -> terminal.line("Jobs: " + answer.path("jobs") + ". Each " + result + "."));
+    }
+
+    private void changeEach(List<String> ids, String action, String result) {
         ask(api -> {
             for (String id : ids) {
                 print(

@@ -67,7 +67,15 @@ final class SourceCommand extends RemoteCommand {
                             .filter(field -> !field.equals("problems"))
                             .toArray(String[]::new));
             Table.printSection(
-                    terminal, source.path("problems"), "mail", "size", "arrived_at", "next_attempt_at", "error");
+                    terminal,
+                    source.path("problems"),
+                    "mail",
+                    "sender",
+                    "subject",
+                    "size",
+                    "arrived_at",
+                    "next_attempt_at",
+                    "error");
         });
     }
 

@@ -67,8 +67,8 @@ final class AccountKeys {
     private static OAuthSettings oauth(@Nullable String source, Section section) {
         Optional<Provider> provider = section.get("provider", text -> Term.of(Provider.class, text));
         OAuthSettings.Flow flow = section.get("flow", text -> Term.of(OAuthSettings.Flow.class, text))
-                .or(() -> provider.map(Provider::usualFlow))
-                .orElse(OAuthSettings.Flow.DEVICE);
+                // Google grants no mail by the device flow, and Microsoft's new tenants refuse it.
+                .orElse(provider.isPresent() ? OAuthSettings.Flow.LOOPBACK : OAuthSettings.Flow.DEVICE);
         boolean isApplication = flow == OAuthSettings.Flow.CLIENT_CREDENTIALS;
         String tenant = isApplication && provider.isPresent()
                 ? section.required("tenant", Values::name)

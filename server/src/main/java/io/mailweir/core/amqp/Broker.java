@@ -19,7 +19,7 @@ public record Broker(Url url, @Nullable Path authorities, String prefix) {
 
     /** Connects and hangs up, or throws a {@link Failure}. */
     public String check() {
-        new BrokerLine(this, "check", 0).close();
+        new BrokerLine(this, "check").close();
         return this + " answers";
     }
 

@@ -1,24 +1,34 @@
 package io.mailweir.core.amqp;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.ConnectionFactory;
+import com.rabbitmq.client.Delivery;
+import com.rabbitmq.client.MetricsCollector;
 import com.rabbitmq.client.ShutdownSignalException;
+import com.rabbitmq.client.impl.AMQConnection;
+import com.rabbitmq.client.impl.ConnectionParams;
 import com.rabbitmq.client.impl.ForgivingExceptionHandler;
+import com.rabbitmq.client.impl.FrameHandler;
 import io.mailweir.core.Failure;
 import io.mailweir.core.net.Authorities;
 import io.mailweir.core.net.Url;
 import java.io.IOException;
 import java.net.Socket;
 import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** One connection with one channel, for one thread at a time. After a failure it is closed, and its owner opens another. */
 public final class BrokerLine implements AutoCloseable {
@@ -27,22 +37,44 @@ public final class BrokerLine implements AutoCloseable {
         void on(Channel channel) throws IOException, InterruptedException, TimeoutException;
     }
 
+    /** The broker takes no message of this size, and never will. */
+    public static final class TooLarge extends Failure {
+        private final long limit;
+
+        TooLarge(Broker broker, long limit, Throwable cause) {
+            super(
+                    broker + " takes messages of up to " + limit
+                            + " bytes; raise max_message_size in its rabbitmq.conf",
+                    cause);
+            this.limit = limit;
+        }
+
+        public long limit() {
+            return limit;
+        }
+    }
+
     public static final Duration TIMEOUT = Duration.ofSeconds(20);
     private static final int CONNECT_MILLIS = 5_000;
     private static final int HEARTBEAT_SECONDS = 15;
     private static final int PERSISTENT = 2;
 
+    /** A large message gets a second more to be published for each so many bytes. */
+    private static final int BYTES_A_SECOND = 2 << 20;
+
+    private static final Pattern SIZE_REFUSAL = Pattern.compile("larger than (?:configured )?max size (\\d{1,12})");
+
     private final Broker broker;
     private final AtomicReference<Socket> socket = new AtomicReference<>(new Socket());
     private final AtomicBoolean returned = new AtomicBoolean();
+    private final AtomicReference<@Nullable StreamedBodies> bodies = new AtomicReference<>();
     private final Connection connection;
     private final Channel channel;
 
-    /** @param maxBodyBytes the largest message that it can receive, which the library holds in memory */
-    public BrokerLine(Broker broker, String purpose, int maxBodyBytes) {
+    public BrokerLine(Broker broker, String purpose) {
         this.broker = broker;
         try {
-            this.connection = factory(maxBodyBytes).newConnection("mailweir " + purpose);
+            this.connection = factory().newConnection("mailweir " + purpose);
             this.channel = connection.createChannel();
             channel.confirmSelect();
             channel.addReturnListener(_ -> returned.set(true));
@@ -53,9 +85,16 @@ public final class BrokerLine implements AutoCloseable {
         }
     }
 
-    private ConnectionFactory factory(int maxBodyBytes) {
+    private ConnectionFactory factory() {
         Url url = broker.url();
-        var factory = new ConnectionFactory();
+        var factory = new ConnectionFactory() {
+            @Override
+            protected AMQConnection createConnection(
+                    ConnectionParams parameters, FrameHandler wire, MetricsCollector metrics) {
+                bodies.set(new StreamedBodies(wire));
+                return super.createConnection(parameters, bodies(), metrics);
+            }
+        };
         factory.setHost(url.uri().getHost());
         factory.setPort(url.uri().getPort());
         factory.setUsername(requireNonNullElse(url.user(), ConnectionFactory.DEFAULT_USER));
@@ -66,7 +105,7 @@ public final class BrokerLine implements AutoCloseable {
         factory.setConnectionTimeout(CONNECT_MILLIS);
         factory.setChannelRpcTimeout((int) TIMEOUT.toMillis());
         factory.setRequestedHeartbeat(HEARTBEAT_SECONDS);
-        factory.setMaxInboundMessageBodySize(Math.max(maxBodyBytes, 1 << 20));
+
         factory.setThreadFactory(Thread.ofPlatform().name("amqp-", 1).daemon().factory());
         factory.setSocketConfigurator(made -> {
             made.setTcpNoDelay(true);
@@ -100,6 +139,10 @@ public final class BrokerLine implements AutoCloseable {
                 Thread.currentThread().interrupt();
             }
             cut();
+            Matcher tooLarge = SIZE_REFUSAL.matcher(describe(e));
+            if (tooLarge.find()) {
+                throw new TooLarge(broker, Long.parseLong(tooLarge.group(1)), e);
+            }
             throw new Failure(
                     broker
                             + (done.isDone()
@@ -119,9 +162,41 @@ public final class BrokerLine implements AutoCloseable {
                 trial.queueDeclarePassive(name);
                 trial.close();
             } catch (IOException _) {
-                channel.queueDeclare(name, true, false, false, null);
+                if (!declaredWithoutDeliveryLimit(name)) {
+                    channel.queueDeclare(name, true, false, false, null);
+                }
             }
         });
+    }
+
+    /**
+     * From RabbitMQ 4 on, a quorum queue drops a message at its 20th delivery unless it is told not to. The virtual host
+     * decides which type a queue gets, and a classic one, which drops nothing, refuses the argument.
+     */
+    private boolean declaredWithoutDeliveryLimit(String name) throws TimeoutException {
+        if (String.valueOf(connection.getServerProperties().get("version")).startsWith("3.")) {
+            return false;
+        }
+        try (Channel trial = connection.createChannel()) {
+            trial.queueDeclare(name, true, false, false, Map.of("x-delivery-limit", -1));
+            return true;
+        } catch (IOException | ShutdownSignalException _) {
+            return false;
+        }
+    }
+
+    /** The body of the delivery that this line has got last. It can be read until that is {@linkplain #acknowledge acknowledged}. */
+    public Payload bodyOf(Delivery message) throws IOException {
+        return bodies().received(message.getBody());
+    }
+
+    public void acknowledge(Delivery message) {
+        bodies().discardReceived();
+        run(TIMEOUT, _ -> channel.basicAck(message.getEnvelope().getDeliveryTag(), false));
+    }
+
+    private StreamedBodies bodies() {
+        return requireNonNull(bodies.get());
     }
 
     /**
@@ -129,15 +204,19 @@ public final class BrokerLine implements AutoCloseable {
      * names a queue, which must exist.
      */
     public boolean publish(
-            String exchange, String key, AMQP.BasicProperties.Builder properties, byte[] body, Duration timeout) {
+            String exchange, String key, AMQP.BasicProperties.Builder properties, Payload body, Duration timeout) {
         returned.set(false);
-        run(timeout, _ -> {
+        run(timeout.plusSeconds(body.size() / BYTES_A_SECOND), _ -> {
+            bodies().sendNext(body);
             channel.basicPublish(
-                    exchange, key, true, properties.deliveryMode(PERSISTENT).build(), body);
+                    exchange, key, true, properties.deliveryMode(PERSISTENT).build(), new byte[0]);
             if (!channel.waitForConfirms() || (exchange.isEmpty() && returned.get())) {
                 throw new IOException("it did not take a message for " + key);
             }
         });
+        if (returned.get()) {
+            bodies().discardReceived(); // the broker sends such a message back whole
+        }
         return !returned.get();
     }
 
@@ -171,6 +250,7 @@ public final class BrokerLine implements AutoCloseable {
             run(Duration.ofSeconds(2), _ -> connection.abort(1_000));
         } finally {
             cut();
+            bodies().discardReceived();
         }
     }
 }

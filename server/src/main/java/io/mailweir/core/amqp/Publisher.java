@@ -14,9 +14,6 @@ import java.util.function.Consumer;
 public final class Publisher implements AutoCloseable {
     private static final int MAX_LINES = 8;
 
-    /** The broker sends a message back whole when no queue wants it. */
-    private static final int MAX_RETURNED_BYTES = 64 << 20;
-
     private final Broker broker;
     private final String purpose;
     private final Duration timeout;
@@ -34,7 +31,7 @@ public final class Publisher implements AutoCloseable {
     }
 
     /** Returns after the broker's confirm whether a queue has got it, or throws a {@link Failure}. */
-    public boolean publish(String exchange, String key, AMQP.BasicProperties.Builder properties, byte[] body)
+    public boolean publish(String exchange, String key, AMQP.BasicProperties.Builder properties, Payload body)
             throws InterruptedException {
         if (!room.tryAcquire(timeout.toMillis(), TimeUnit.MILLISECONDS)) {
             throw new Failure(broker + " is too slow to take more");
@@ -67,8 +64,7 @@ public final class Publisher implements AutoCloseable {
                 return line;
             }
         }
-        var line = Pool.alone(
-                () -> new BrokerLine(broker, purpose, MAX_RETURNED_BYTES)); // looking a name up is a native call
+        var line = Pool.alone(() -> new BrokerLine(broker, purpose)); // looking a name up is a native call
         declare.accept(line);
         return line;
     }

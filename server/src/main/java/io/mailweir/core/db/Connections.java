@@ -23,12 +23,18 @@ final class Connections implements AutoCloseable {
     private static final int MAX_SHARING_A_COMMIT = 128;
 
     private final Dialect dialect;
+    private final boolean writes;
+    private final Runnable onOutage;
     private final HikariDataSource source;
     private final Pool threads;
     private final Map<Connection, Statements> prepared = new ConcurrentHashMap<>();
     private final Queue<Request<?>> sharing = new ConcurrentLinkedQueue<>();
 
-    Connections(String name, Dialect dialect, HikariConfig config) {
+    /** @param onOutage runs after each transaction that has found the store unavailable */
+    Connections(String name, Dialect dialect, boolean writes, Runnable onOutage) {
+        HikariConfig config = writes ? dialect.writers() : dialect.readers();
+        this.writes = writes;
+        this.onOutage = onOutage;
         config.setPoolName(name);
         config.setConnectionTimeout(5_000);
         this.dialect = dialect;
@@ -77,6 +83,9 @@ final class Connections implements AutoCloseable {
         } catch (RuntimeException | Error e) {
             boolean hitsAll =
                     e instanceof StoreException failure && failure.reason() == StoreException.Cause.UNAVAILABLE;
+            if (hitsAll) {
+                onOutage.run();
+            }
             for (Request<?> request : group) {
                 if (hitsAll || group.size() == 1) {
                     request.result.completeExceptionally(e);
@@ -95,6 +104,7 @@ final class Connections implements AutoCloseable {
             Statements statements = statementsOf(connection.unwrap(Connection.class));
             try {
                 var transaction = new Transaction(statements, dialect);
+                dialect.begin(transaction, writes);
                 List<Runnable> answers =
                         group.stream().map(request -> request.run(transaction)).toList();
                 statements.endTransaction();
@@ -135,6 +145,11 @@ final class Connections implements AutoCloseable {
             }
         }
         return prepared.computeIfAbsent(connection, Statements::new);
+    }
+
+    /** Has each connection replaced once it is free. */
+    void renew() {
+        source.getHikariPoolMXBean().softEvictConnections();
     }
 
     @Override

@@ -1,5 +1,7 @@
 package io.mailweir.core.db;
 
+import java.util.Map;
+
 /** Named positions in a log or a table, which only move forward. */
 public final class Cursors {
     private Cursors() {}
@@ -13,6 +15,22 @@ public final class Cursors {
     /** 0 for one that does not exist. */
     public static long position(Transaction tx, String name) {
         return tx.number("SELECT coalesce(max(position), 0) AS n FROM cursors WHERE name = ?", name);
+    }
+
+    /** The positions of those whose names begin with a prefix, which holds no sign of a LIKE pattern. */
+    public static Map<String, Long> startingWith(Transaction tx, String prefix) {
+        return tx.map(
+                "SELECT * FROM cursors WHERE name LIKE ?",
+                row -> Map.entry(row.text("name"), row.number("position")),
+                prefix + "%");
+    }
+
+    public static boolean exists(Transaction tx, String name) {
+        return tx.exists("SELECT 1 FROM cursors WHERE name = ?", name);
+    }
+
+    public static void remove(Transaction tx, String name) {
+        tx.update("DELETE FROM cursors WHERE name = ?", name);
     }
 
     /** Returns false when another node has moved it meanwhile. */

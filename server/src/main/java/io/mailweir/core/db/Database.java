@@ -32,8 +32,9 @@ public final class Database implements AutoCloseable {
         this.dialect = dialect;
         this.occupation = occupation;
         Migrations.apply(dialect, Migrations.LATEST);
-        this.writers = new Connections("store-write", dialect, dialect.writers());
-        this.readers = new Connections("store-read", dialect, dialect.readers());
+        this.readers = new Connections("store-read", dialect, false, () -> {});
+        // After a failover the old server may still answer readers, with data that no longer changes.
+        this.writers = new Connections("store-write", dialect, true, dialect.isShared() ? readers::renew : () -> {});
     }
 
     /** Opens the store, and creates or migrates its tables. */
@@ -78,6 +79,13 @@ public final class Database implements AutoCloseable {
      */
     public <T> T writeShared(Function<Transaction, T> work) {
         return writers.shared(work);
+    }
+
+    /** Throws unless a write gets to the disk, which a standby or a full disk refuses while reading still works. */
+    public void requireWritable() {
+        writeShared(
+                tx -> tx.update(
+                        "INSERT INTO leases (name, holder, ends_at) VALUES ('readiness', '', 0) ON CONFLICT (name) DO UPDATE SET ends_at = leases.ends_at + 1"));
     }
 
     /** Does in the background what would else hold up a writer. */

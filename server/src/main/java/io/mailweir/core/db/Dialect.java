@@ -81,6 +81,9 @@ public abstract sealed class Dialect permits Sqlite, Postgresql {
 
     abstract void continueIds(Transaction tx, Map<String, Long> lastIds);
 
+    /** Sets what a transaction relies on, before its first statement. */
+    void begin(Transaction tx, boolean writes) {}
+
     abstract void tend(Connections readers) throws SQLException;
 
     abstract HikariConfig readers();

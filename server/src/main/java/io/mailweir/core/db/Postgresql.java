@@ -14,11 +14,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.stream.Stream;
+import org.postgresql.PGConnection;
 
 /** A server that several nodes share. */
 final class Postgresql extends Dialect {
     /** The advisory lock that a copy holds on its target. */
     private static final long COPY_LOCK = 0x6d61696c77656972L;
+
+    private static final String BEGIN_READING = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ";
+
+    /** A commit must reach the disk whatever the server's default is, and a paused node must lose its locks. */
+    private static final String BEGIN_WRITING = """
+            SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
+            SELECT set_config('lock_timeout', '%1$d', true), set_config('idle_in_transaction_session_timeout', '%1$d', true),
+                   CASE current_setting('synchronous_commit') WHEN 'off' THEN set_config('synchronous_commit', 'on', true) END
+            """.formatted(Database.LOCK_WAIT.toMillis());
 
     private final String location;
     private final String jdbcUrl;
@@ -40,6 +50,7 @@ final class Postgresql extends Dialect {
             properties.setProperty("password", parsed.password());
         }
         properties.setProperty("ApplicationName", "mailweir");
+        properties.setProperty("targetServerType", "primary");
         properties.setProperty("connectTimeout", "5");
         properties.setProperty("socketTimeout", "120");
         properties.setProperty("logServerErrorDetail", "false"); // the detail quotes the mail
@@ -89,6 +100,12 @@ final class Postgresql extends Dialect {
             if (!tx.exists("SELECT 1 WHERE pg_try_advisory_xact_lock_shared(?)", COPY_LOCK)) {
                 throw new Failure(this + " is being filled by restore or copy-store; wait until that has ended");
             }
+            // A pooler names a process of its own. Before version 1.21, PgBouncer loses a prepared statement with its
+            // transaction.
+            if (tx.number("SELECT pg_backend_pid() AS n")
+                    != connection.unwrap(PGConnection.class).getBackendPID()) {
+                properties.setProperty("prepareThreshold", "0");
+            }
         }
         return () -> {};
     }
@@ -100,10 +117,11 @@ final class Postgresql extends Dialect {
         own.setProperty("ApplicationName", "mailweir copy");
         own.setProperty("reWriteBatchedInserts", "true");
         Connection connection = DriverManager.getConnection(jdbcUrl, own);
-        connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
         connection.setAutoCommit(false);
+        var tx = new Transaction(new Statements(connection), this);
+        tx.runAll(BEGIN_READING);
         if (writes) {
-            new Transaction(new Statements(connection), this).exists("SELECT pg_advisory_xact_lock(?)", COPY_LOCK);
+            tx.exists("SELECT pg_advisory_xact_lock(?)", COPY_LOCK);
         }
         return connection;
     }
@@ -147,21 +165,19 @@ final class Postgresql extends Dialect {
     HikariConfig readers() {
         HikariConfig config = connections();
         config.setReadOnly(true);
-        config.setConnectionInitSql("SET default_transaction_isolation = 'repeatable read'");
+
         return config;
     }
 
-    /** A commit must reach the disk whatever the server's default is, and a paused node must lose its locks. */
     @Override
     HikariConfig writers() {
-        HikariConfig config = connections();
-        config.setConnectionInitSql("""
-                SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off';
-                SET default_transaction_isolation = 'read committed';
-                SET lock_timeout = %1$d;
-                SET idle_in_transaction_session_timeout = %1$d
-                """.formatted(Database.LOCK_WAIT.toMillis()));
-        return config;
+        return connections();
+    }
+
+    /** Nothing is set for a whole connection, since behind a pooler each transaction may get another. */
+    @Override
+    void begin(Transaction tx, boolean writes) {
+        tx.runAll(writes ? BEGIN_WRITING : BEGIN_READING);
     }
 
     private HikariConfig connections() {
@@ -186,7 +202,7 @@ final class Postgresql extends Dialect {
 
     @Override
     String cure() {
-        return "check store.url, and that the server runs";
+        return "check store.url, and that the server runs and is no standby";
     }
 
     @Override

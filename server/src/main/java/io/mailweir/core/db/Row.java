@@ -8,6 +8,8 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The current row of a result. Times are stored as microseconds since 1970. */
@@ -54,6 +56,15 @@ public final class Row {
 
     public byte[] bytes(String column) throws SQLException {
         return requireNonNullElse(result.getBytes(column), new byte[0]);
+    }
+
+    /** As the driver gives them, for use as arguments. None may be null. */
+    List<Object> values(List<String> columns) throws SQLException {
+        List<Object> values = new ArrayList<>();
+        for (String column : columns) {
+            values.add(result.getObject(column));
+        }
+        return values;
     }
 
     public Instant time(String column) throws SQLException {

@@ -26,6 +26,11 @@ public final class StoreException extends Failure {
         initCause(error);
     }
 
+    /** Whether the store itself is in trouble, which no piece of work is to blame for. */
+    public static boolean isOutage(Throwable error) {
+        return error instanceof StoreException failure && failure.reason != Cause.STATEMENT;
+    }
+
     public Cause reason() {
         return reason;
     }

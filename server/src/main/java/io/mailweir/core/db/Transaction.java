@@ -50,6 +50,15 @@ public final class Transaction {
         }
     }
 
+    /** Runs several statements in one exchange with the server, whatever rows they give. */
+    void runAll(String sql) {
+        try {
+            statements.of(sql).execute();
+        } catch (SQLException e) {
+            throw new StoreException(dialect, e);
+        }
+    }
+
     /** Runs a statement once for each item, in one exchange with the server. */
     public <T> void updateEach(String sql, Collection<T> items, Function<T, @Nullable Object[]> arguments) {
         try {

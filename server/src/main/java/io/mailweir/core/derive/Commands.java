@@ -2,6 +2,7 @@ package io.mailweir.core.derive;
 
 import io.mailweir.core.Json;
 import io.mailweir.core.db.Database;
+import io.mailweir.core.db.Redaction;
 import io.mailweir.core.db.Transaction;
 import java.time.Clock;
 import java.time.Duration;
@@ -124,6 +125,10 @@ public final class Commands {
     /** Removes the commands about a subject. One that still waits is then passed over. */
     public static void forget(Transaction tx, String subject) {
         tx.update("DELETE FROM commands WHERE subject = ?", subject);
+    }
+
+    public static void redact(Redaction redaction) {
+        redaction.inJson("commands", "payload", "id");
     }
 
     public static boolean isKnown(Transaction tx, String key) {

@@ -7,6 +7,7 @@ import io.mailweir.core.db.Lease;
 import io.mailweir.core.db.StoreException;
 import io.mailweir.core.db.Transaction;
 import io.mailweir.core.events.EventLog;
+import io.mailweir.core.jobs.Jobs;
 import io.mailweir.core.threads.Loop;
 import io.mailweir.core.threads.Pool;
 import java.time.Clock;
@@ -15,7 +16,9 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
@@ -23,6 +26,9 @@ import org.slf4j.LoggerFactory;
 
 /** Works the inbox off in rounds, while this node holds the lease. */
 public final class Deriver implements AutoCloseable {
+    /** Holds the work that keeps failing, as dead letters. */
+    public static final String QUARANTINE_QUEUE = "quarantine";
+
     private static final Logger LOG = LoggerFactory.getLogger(Deriver.class);
 
     private static final int SLICE = 16;
@@ -79,6 +85,19 @@ public final class Deriver implements AutoCloseable {
         return this;
     }
 
+    /** Has a round that is under way begin again, for a transaction that changes what it may have read. */
+    public static void interrupt(Transaction tx) {
+        tx.update("UPDATE engine SET revision = revision + 1");
+    }
+
+    public static Optional<String> warning(Transaction tx) {
+        long dead = Jobs.state(tx, QUARANTINE_QUEUE).dead();
+        return Optional.of(
+                        "processing keeps failing on " + dead + (dead == 1 ? " mail or command" : " mails or commands")
+                                + "; `mailweir jobs list --state dead` has the cause")
+                .filter(_ -> dead > 0);
+    }
+
     private boolean step() throws InterruptedException {
         if (!lead()) {
             Thread.sleep(Loop.POLL); // mail that this node accepts is no reason to ask again at once
@@ -127,9 +146,9 @@ public final class Deriver implements AutoCloseable {
         long start = System.nanoTime();
         long arrivals = inbox.added().count();
         try {
-            run(batch);
+            run(batch, Processor::prepare);
         } catch (RuntimeException | VirtualMachineError e) {
-            if (Quarantine.isOutage(e)) {
+            if (StoreException.isOutage(e)) {
                 throw e;
             }
             LOG.error("a round failed, so its work is now done piece by piece", e);
@@ -162,19 +181,25 @@ public final class Deriver implements AutoCloseable {
     private void runAlone(Batch batch) {
         Inbox.Entry entry = batch.entries().getFirst();
         if (Quarantine.isCulprit(entry)) {
-            commit(batch, tx -> quarantine.admit(tx, entry));
+            commit(
+                    batch,
+                    tx -> quarantine.admit(
+                            tx,
+                            processors.containsKey(entry.work().type())
+                                    ? processor(entry.work()).setAside(tx, entry.work())
+                                    : entry.work()));
             LOG.error(
                     "{} {} keeps failing and was set aside; see `mailweir jobs`",
                     entry.work().type(),
                     entry.work().ref());
         } else if (database.write(tx -> isCurrent(tx, batch) && quarantine.countAttempt(tx, entry))) {
-            quarantine.attempt(entry, () -> run(batch));
+            quarantine.attempt(entry, () -> run(batch, (processor, slice) -> processor.prepareAlone(slice.getFirst())));
         }
     }
 
-    private void run(Batch batch) {
+    private void run(Batch batch, BiFunction<Processor, List<Work>, Consumer<Round>> preparation) {
         List<CompletableFuture<Consumer<Round>>> preparing = slices(batch).stream()
-                .map(slice -> computing.submit(() -> processor(slice.getFirst()).prepare(slice)))
+                .map(slice -> computing.submit(() -> preparation.apply(processor(slice.getFirst()), slice)))
                 .toList();
         List<Consumer<Round>> steps = preparing.stream().map(Pool::result).toList();
         Round round = database.read(snapshot -> {

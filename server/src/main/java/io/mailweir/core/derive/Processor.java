@@ -1,5 +1,6 @@
 package io.mailweir.core.derive;
 
+import io.mailweir.core.db.Transaction;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -18,4 +19,14 @@ public interface Processor {
      * @return the light step, which reads the current state and changes it; those run one by one, in order
      */
     Consumer<Round> prepare(List<Work> slice);
+
+    /** The same while the cause of a failed round is sought. Work on many things then takes only one. */
+    default Consumer<Round> prepareAlone(Work work) {
+        return prepare(List.of(work));
+    }
+
+    /** Returns what becomes a dead letter for work that keeps failing. Work on many things goes on behind the one that is to blame. */
+    default Work setAside(Transaction tx, Work work) {
+        return work;
+    }
 }

@@ -17,7 +17,7 @@ import java.util.List;
  * gets a round of its own, and its attempt is counted beforehand. Retrying the dead letter returns it to the inbox.
  */
 final class Quarantine implements AutoCloseable {
-    static final String QUEUE = "quarantine";
+    private static final String QUEUE = Deriver.QUARANTINE_QUEUE;
     static final int MAX_ATTEMPTS = 4;
 
     private final Database database;
@@ -61,11 +61,6 @@ final class Quarantine implements AutoCloseable {
         return entry.attempts() >= MAX_ATTEMPTS;
     }
 
-    /** Whether the store itself is in trouble, which no piece of work is to blame for. */
-    static boolean isOutage(Throwable error) {
-        return error instanceof StoreException failure && failure.reason() != StoreException.Cause.STATEMENT;
-    }
-
     /** The count stays as it is after an outage, however long that lasts. */
     boolean countAttempt(Transaction tx, Inbox.Entry entry) {
         return entry.id() == excused || Inbox.setAttempts(tx, entry, entry.attempts() + 1) == 1;
@@ -78,7 +73,7 @@ final class Quarantine implements AutoCloseable {
             suspects--;
             lastError = "";
         } catch (RuntimeException | VirtualMachineError e) {
-            if (isOutage(e)) {
+            if (StoreException.isOutage(e)) {
                 excused = entry.id();
                 throw e;
             }
@@ -86,8 +81,7 @@ final class Quarantine implements AutoCloseable {
         }
     }
 
-    void admit(Transaction tx, Inbox.Entry entry) {
-        Work work = entry.work();
+    void admit(Transaction tx, Work work) {
         String error = lastError.isEmpty()
                 ? "the process ended each time that it was processed"
                 : "processing failed: " + lastError;

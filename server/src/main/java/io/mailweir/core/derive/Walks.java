@@ -4,6 +4,7 @@ import io.mailweir.core.db.Transaction;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /**
@@ -18,6 +19,9 @@ public final class Walks implements Processor {
 
         /** Brings an entity's facts up to date after a change of one source. */
         void update(Round round, long id, Source changed, Origin origin);
+
+        /** The work that derives all of an entity's facts anew, if it is still there. */
+        Optional<Work> workFor(Transaction tx, long id);
     }
 
     /** @param finished whether no reader comes after the position */
@@ -44,29 +48,48 @@ public final class Walks implements Processor {
 
     @Override
     public Consumer<Round> prepare(List<Work> slice) {
-        return round -> slice.forEach(work -> round.snapshot()
-                .first(
-                        "SELECT * FROM walks WHERE id = ?",
-                        row -> new Walk(
-                                work.ref(),
-                                Source.parse(row.text("source")),
-                                row.term("origin", Origin.class),
-                                row.number("position")),
-                        work.ref())
-                .ifPresent(walk -> visitPage(round, walk)));
+        return round -> slice.forEach(work -> find(round.snapshot(), work).ifPresent(walk -> visit(round, walk, PAGE)));
     }
 
-    private void visitPage(Round round, Walk walk) {
-        List<Long> page = walk.source().isIndexed()
-                ? Dependencies.readers(round.snapshot(), walk.source(), walk.position(), PAGE)
-                : entities.after(round.snapshot(), walk.position(), PAGE);
+    @Override
+    public Consumer<Round> prepareAlone(Work work) {
+        return round -> find(round.snapshot(), work).ifPresent(walk -> visit(round, walk, 1));
+    }
+
+    @Override
+    public Work setAside(Transaction tx, Work work) {
+        Optional<Long> culprit =
+                find(tx, work).flatMap(walk -> next(tx, walk, 1).stream().findFirst());
+        culprit.ifPresent(id -> advance(tx, new Progress(work.ref(), id, false)));
+        return culprit.flatMap(id -> entities.workFor(tx, id)).orElse(work);
+    }
+
+    private static Optional<Walk> find(Transaction tx, Work work) {
+        return tx.first(
+                "SELECT * FROM walks WHERE id = ?",
+                row -> new Walk(
+                        work.ref(),
+                        Source.parse(row.text("source")),
+                        row.term("origin", Origin.class),
+                        row.number("position")),
+                work.ref());
+    }
+
+    private List<Long> next(Transaction tx, Walk walk, int limit) {
+        return walk.source().isIndexed()
+                ? Dependencies.readers(tx, walk.source(), walk.position(), limit)
+                : entities.after(tx, walk.position(), limit);
+    }
+
+    private void visit(Round round, Walk walk, int limit) {
+        List<Long> page = next(round.snapshot(), walk, limit);
         long deadline = System.nanoTime() + TIME_FOR_A_PAGE.toNanos();
         int done = 0;
         while (done < page.size() && (done == 0 || System.nanoTime() < deadline)) {
             entities.update(round, page.get(done++), walk.source(), walk.origin());
         }
         Dependencies.of(round)
-                .note(new Progress(walk.id(), done == 0 ? 0 : page.get(done - 1), done == page.size() && done < PAGE));
+                .note(new Progress(walk.id(), done == 0 ? 0 : page.get(done - 1), done == page.size() && done < limit));
     }
 
     static void begin(Transaction tx, Source source, Origin origin) {

@@ -2,6 +2,7 @@ package io.mailweir.core.events;
 
 import io.mailweir.core.Secrets;
 import io.mailweir.core.db.Database;
+import io.mailweir.core.db.Redaction;
 import io.mailweir.core.db.Transaction;
 import io.mailweir.core.threads.Signal;
 import java.time.Instant;
@@ -9,7 +10,6 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.regex.Pattern;
 import java.util.stream.Gatherers;
 import org.jspecify.annotations.Nullable;
 
@@ -123,32 +123,43 @@ public final class EventLog {
         tx.update(ERASE + "cause = ? AND type LIKE ?", cause, typePrefix + "%");
     }
 
-    /** Erases the events about a subject, and puts a placeholder where others mention it. */
-    public static void erase(Database database, String subject, Pattern mention, String placeholder) {
-        record Found(long number, String subject, String data) {}
+    /** Erases the events about a subject. */
+    public static void erase(Database database, String subject) {
         long last = database.read(EventLog::lastNumber);
         for (long first = database.read(tx -> tx.number("SELECT min(number) AS n FROM events"));
                 first > 0 && first <= last;
                 first += EVENTS_A_SCAN) {
             long from = first;
-            List<Found> found = database.read(tx -> tx.list(
-                    "SELECT number, subject, data FROM events WHERE number >= ? AND number < ? AND (subject = ? OR lower(data) LIKE ?)",
-                    row -> new Found(row.number("number"), row.text("subject"), row.text("data")),
+            List<Long> found = database.read(tx -> tx.list(
+                    "SELECT number FROM events WHERE number >= ? AND number < ? AND subject = ?",
+                    row -> row.number("number"),
                     from,
                     from + EVENTS_A_SCAN,
-                    subject,
-                    Transaction.roughly(subject)));
+                    subject));
             found.stream()
                     .gather(Gatherers.windowFixed(200))
-                    .forEach(some -> database.write(tx -> some.stream()
-                            .mapToInt(event -> event.subject().equals(subject)
-                                    ? tx.update(ERASE + "number = ?", event.number())
-                                    : tx.update(
-                                            "UPDATE events SET data = ? WHERE number = ? AND type <> ?",
-                                            mention.matcher(event.data()).replaceAll(placeholder),
-                                            event.number(),
-                                            ERASED))
-                            .sum()));
+                    .forEach(some -> database.write(tx -> {
+                        tx.updateEach(ERASE + "number = ?", some, number -> Transaction.values(number));
+                        return some.size();
+                    }));
         }
+    }
+
+    public static void redact(Redaction redaction) {
+        redaction.inJson("events", "data", "number");
+    }
+
+    /** A page of those of one type. The type is a constant, so that an index on it can serve. */
+    public static List<Event> ofType(Transaction tx, String type, long afterNumber, int limit) {
+        return tx.list(
+                "SELECT * FROM events WHERE type = '" + type + "' AND number > ? ORDER BY number LIMIT ?",
+                row -> new Event(row.number("number"), type, row.time("happened_at"), row.text("data")),
+                afterNumber,
+                limit);
+    }
+
+    /** For taking out of an event what has been deleted. */
+    public static int replaceData(Transaction tx, long number, String data) {
+        return tx.update("UPDATE events SET data = ? WHERE number = ? AND type <> ?", data, number, ERASED);
     }
 }

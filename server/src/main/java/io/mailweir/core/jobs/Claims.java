@@ -14,6 +14,7 @@ final class Claims {
     static final Duration LEASE = Duration.ofSeconds(10);
 
     private static final int MAX_ERROR_CHARS = 500;
+    private static final Duration SOON = Duration.ofMinutes(1);
     /** Each has an index. */
     static final String FRESH = " FROM jobs WHERE queue = ? AND state <> 'dead' AND attempts = 0";
 
@@ -45,11 +46,12 @@ final class Claims {
     }
 
     /**
-     * Takes those of the jobs that no other node has taken. The attempt is counted now, so that a job which kills the process runs out of attempts too.
+     * Takes those of the jobs that no other node has taken. An attempt that was cut off is excused.
      */
     static List<Job> claim(Transaction tx, List<Long> ids, Instant now) {
         String sql = """
-                UPDATE jobs SET state = 'running', attempts = attempts + 1, fence = fence + 1, due_at = ?
+                UPDATE jobs SET state = 'running', attempts = attempts + 1, fence = fence + 1, due_at = ?,
+                    was_cut_off = (state = 'running'), excused = excused + CASE state WHEN 'running' THEN 1 ELSE 0 END
                 WHERE id = (SELECT id FROM jobs WHERE id = ? AND state <> 'dead' AND (attempts = 0 OR due_at <= ?)%s) RETURNING *
                 """.formatted(tx.dialect().skipLocked());
         return ids.stream()
@@ -82,13 +84,47 @@ final class Claims {
     static boolean fail(Transaction tx, Job job, Job.State next, Instant dueAt, String error) {
         String kept = Texts.cut(error, MAX_ERROR_CHARS);
         return tx.update(
-                        "UPDATE jobs SET state = ?, due_at = ?, last_error = ? WHERE id = ? AND fence = ?",
+                        "UPDATE jobs SET state = ?, due_at = ?, last_error = ?, crashes = 0 WHERE id = ? AND fence = ?",
                         next,
                         dueAt,
                         kept,
                         job.id(),
                         job.fence())
                 == 1;
+    }
+
+    /** Lets a success in its queue end the wait of a job that has just failed, unless this very attempt was an early one. */
+    static void allowEarlyRun(Transaction tx, Job job, boolean allowed) {
+        tx.update(
+                "UPDATE jobs SET early_run = CASE WHEN ? AND coalesce(early_run, '') <> 'given' THEN 'allowed' END WHERE id = ?",
+                allowed,
+                job.id());
+    }
+
+    /** Makes some waiting jobs due, for an attempt that costs them no retry. Each of those that succeeds calls for more. */
+    static void runEarly(Transaction tx, String queue, Instant now) {
+        tx.update("""
+                UPDATE jobs SET due_at = ?, excused = excused + 1, early_run = 'given' WHERE id IN (
+                    SELECT id FROM jobs WHERE queue = ? AND early_run = 'allowed' AND state = 'waiting' AND due_at > ? LIMIT 500%s)
+                """.formatted(tx.dialect().skipLocked()), now, queue, now.plus(SOON));
+    }
+
+    /** Returns a job whose attempt an orderly stop has ended. */
+    static int giveBack(Transaction tx, Job job, Instant now) {
+        return tx.update(
+                "UPDATE jobs SET state = 'waiting', due_at = ?, excused = excused + 1, crashes = 0 WHERE id = ? AND fence = ?",
+                now,
+                job.id(),
+                job.fence());
+    }
+
+    /** Notes that an attempt begins, and returns how many before it have not ended. */
+    static long countCrash(Transaction tx, Job job) {
+        return tx.first(
+                        "UPDATE jobs SET crashes = crashes + 1 WHERE id = ? RETURNING crashes - 1 AS n",
+                        row -> row.number("n"),
+                        job.id())
+                .orElse(0L);
     }
 
     static boolean pause(Transaction tx, Job job, String reason, Instant now) {

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param key unique in its queue, so that asking twice makes one
  * @param dueAt when it may run; while it is running, when its lease ends
+ * @param excused how many of its attempts do not count against its retries
+ * @param wasCutOff whether the attempt before this one never ended
  * @param fence rises with each claim and each change by an operator
  */
 public record Job(
@@ -21,6 +23,8 @@ public record Job(
         String payload,
         State state,
         int attempts,
+        int excused,
+        boolean wasCutOff,
         long fence,
         Instant createdAt,
         Instant dueAt,
@@ -35,6 +39,11 @@ public record Job(
         DEAD
     }
 
+    /** The attempts that count against its retries. */
+    int countedAttempts() {
+        return attempts - excused;
+    }
+
     static Job from(Row row) throws SQLException {
         return new Job(
                 row.number("id"),
@@ -43,6 +52,8 @@ public record Job(
                 row.text("payload"),
                 row.term("state", State.class),
                 row.integer("attempts"),
+                row.integer("excused"),
+                row.flag("was_cut_off"),
                 row.number("fence"),
                 row.time("created_at"),
                 row.time("due_at"),

@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BinaryOperator;
@@ -47,6 +48,12 @@ public final class JobWorker implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(JobWorker.class);
     private static final Duration SHUTDOWN_WAIT = Duration.ofSeconds(3);
 
+    /** So many runs on its own may end with the process before a job is taken for the cause. */
+    private static final int MAX_CRASHES = 4;
+
+    /** Suspects of all queues take turns, so that a crash by one is not held against another. */
+    private static final Semaphore SUSPECTS_TURN = new Semaphore(1, true);
+
     private final Database database;
     private final Clock clock;
     private final String queue;
@@ -58,6 +65,7 @@ public final class JobWorker implements AutoCloseable {
     private final Turns turns = new Turns();
     private final Loop loop;
     private Instant renewedAt = Instant.EPOCH;
+    private boolean mayCrash;
 
     public JobWorker(Database database, Clock clock, String queue, Policy policy, Handler handler) {
         this.database = database;
@@ -66,6 +74,12 @@ public final class JobWorker implements AutoCloseable {
         this.policy = policy;
         this.handler = handler;
         this.loop = new Loop("jobs-" + queue, wake, Loop.POLL, this::step);
+    }
+
+    /** For jobs that run a user's code, which can end the process. Any other job is simply run again, however often it is cut off. */
+    public JobWorker watchingForCrashes() {
+        mayCrash = true;
+        return this;
     }
 
     public JobWorker start() {
@@ -108,12 +122,16 @@ public final class JobWorker implements AutoCloseable {
 
     private void work(Job job) {
         try {
-            Outcome outcome = attempt(job);
-            Instant now = clock.instant();
-            if (database.writeShared(tx -> record(tx, job, outcome, now))) {
-                log(job, outcome);
+            try {
+                if (mayCrash && job.wasCutOff()) {
+                    runAsSuspect(job);
+                } else {
+                    finish(job, attempt(job));
+                }
+            } catch (InterruptedException _) {
+                database.writeShared(tx -> Claims.giveBack(tx, job, clock.instant()));
             }
-        } catch (InterruptedException | StoreException e) {
+        } catch (StoreException e) {
             LOG.debug("job {} runs again when its lease has ended: {}", job.id(), e.toString());
         } finally {
             running.remove(job);
@@ -121,15 +139,33 @@ public final class JobWorker implements AutoCloseable {
         }
     }
 
-    private Outcome attempt(Job job) throws InterruptedException {
-        // One attempt more than planned, so that a single crash does not cost a job its last chance.
-        if (job.attempts() > policy.retries().size() + 2) {
-            return new Outcome.Failed("the process ended during its last attempts");
+    private void runAsSuspect(Job job) throws InterruptedException {
+        SUSPECTS_TURN.acquire();
+        try {
+            if (database.write(tx -> Claims.countCrash(tx, job)) < MAX_CRASHES) {
+                finish(job, attempt(job));
+            } else {
+                String error = "the process ended each time that it ran";
+                database.write(tx -> Claims.fail(tx, job, Job.State.DEAD, clock.instant(), error));
+                logDeath(job, error);
+            }
+        } finally {
+            SUSPECTS_TURN.release();
         }
+    }
+
+    private Outcome attempt(Job job) throws InterruptedException {
         try {
             return handler.run(job);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | VirtualMachineError | LinkageError e) {
             return new Outcome.Failed(Failure.message(e));
+        }
+    }
+
+    private void finish(Job job, Outcome outcome) {
+        Instant now = clock.instant();
+        if (database.writeShared(tx -> record(tx, job, outcome, now))) {
+            log(job, outcome);
         }
     }
 
@@ -139,6 +175,13 @@ public final class JobWorker implements AutoCloseable {
             Attempts.add(tx, job, outcome, now);
             if (outcome instanceof Outcome.Done done) {
                 done.results().accept(tx);
+                Claims.runEarly(tx, queue, now); // whatever they failed for may be over
+            } else {
+                Claims.allowEarlyRun(
+                        tx,
+                        job,
+                        outcome instanceof Outcome.Failed failed
+                                && failed.notBefore().isZero());
             }
         }
         return ours;
@@ -156,13 +199,13 @@ public final class JobWorker implements AutoCloseable {
     }
 
     private boolean isLastAttempt(Job job) {
-        return job.attempts() > policy.retries().size();
+        return job.countedAttempts() > policy.retries().size();
     }
 
     /** Up to a tenth is added at random, so that jobs which failed together do not return together. */
     private Duration backoff(Job job, Outcome.Failed failed) {
         long planned = Math.max(
-                policy.retries().get(job.attempts() - 1).toMillis(),
+                policy.retries().get(Math.max(0, job.countedAttempts() - 1)).toMillis(),
                 failed.notBefore().toMillis());
         return Duration.ofMillis(planned + ThreadLocalRandom.current().nextLong(planned / 10 + 1));
     }
@@ -172,12 +215,14 @@ public final class JobWorker implements AutoCloseable {
             case Outcome.Done _ -> {}
             case Outcome.PauseQueue pause ->
                 LOG.warn("{} is paused: {}; `mailweir jobs resume {}` goes on", queue, pause.reason(), queue);
-            case Outcome.Failed failed
-            when isLastAttempt(job) ->
-                LOG.warn("job {} of {} is a dead letter: {}; see `mailweir jobs`", job.id(), queue, failed.error());
+            case Outcome.Failed failed when isLastAttempt(job) -> logDeath(job, failed.error());
             case Outcome.Failed failed ->
                 LOG.info("attempt {} at job {} of {} failed: {}", job.attempts(), job.id(), queue, failed.error());
         }
+    }
+
+    private void logDeath(Job job, String error) {
+        LOG.warn("job {} of {} is a dead letter: {}; see `mailweir jobs`", job.id(), queue, error);
     }
 
     /** Gives running jobs a moment to finish. The others run again after the next start. */

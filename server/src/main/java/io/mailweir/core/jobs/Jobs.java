@@ -3,14 +3,12 @@ package io.mailweir.core.jobs;
 import static java.util.Objects.requireNonNullElse;
 
 import io.mailweir.core.Level;
-import io.mailweir.core.db.Database;
+import io.mailweir.core.db.Redaction;
 import io.mailweir.core.db.Transaction;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +39,13 @@ public final class Jobs {
      */
     public record QueueState(
             long outstanding, long dead, @Nullable String paused) {}
+
+    static final String RETRY = """
+            UPDATE jobs SET attempts = CASE state WHEN 'dead' THEN 0 ELSE attempts END,
+                            excused = CASE state WHEN 'dead' THEN 0 ELSE excused END,
+                            state = 'waiting', due_at = ?, fence = fence + 1
+            WHERE id = ? AND state <> 'running'
+            """;
 
     private Jobs() {}
 
@@ -147,11 +152,11 @@ public final class Jobs {
 
     /** Makes a job due now. A dead one starts its schedule again, and a running one is left to finish. */
     public static Optional<Job> retry(Transaction tx, long id, Instant now) {
-        tx.update("""
-                UPDATE jobs SET attempts = CASE state WHEN 'dead' THEN 0 ELSE attempts END,
-                                state = 'waiting', due_at = ?, fence = fence + 1
-                WHERE id = ? AND state <> 'running'
-                """, now, id);
+        tx.update(RETRY, now, id);
+        return find(tx, id);
+    }
+
+    public static Optional<Job> find(Transaction tx, long id) {
         return tx.first("SELECT * FROM jobs WHERE id = ?", Job::from, id);
     }
 
@@ -164,23 +169,11 @@ public final class Jobs {
         return tx.update("DELETE FROM paused_queues WHERE queue = ?", queue) > 0;
     }
 
-    /** Removes the jobs and attempts whose key mentions a text, and the errors that do. */
-    public static void erase(Database database, String text, Pattern mention) {
-        record Found(long id, String key, String words) {}
-        String like = Transaction.roughly(text);
-        Map.of("jobs", "last_error", "job_attempts", "answer")
-                .forEach((table, column) -> database.read(tx -> tx.list(
-                                "SELECT id, job_key, coalesce(%2$s, '') AS words FROM %1$s WHERE job_key LIKE ? OR lower(%2$s) LIKE ?"
-                                        .formatted(table, column),
-                                row -> new Found(row.number("id"), row.text("job_key"), row.text("words")),
-                                like,
-                                like))
-                        .forEach(found -> database.write(
-                                tx -> mention.matcher(found.key()).find()
-                                        ? tx.update("DELETE FROM " + table + " WHERE id = ?", found.id())
-                                        : tx.update(
-                                                "UPDATE " + table + " SET " + column + " = ? WHERE id = ?",
-                                                mention.matcher(found.words()).replaceAll("(erased)"),
-                                                found.id()))));
+    /** Removes the jobs and attempts whose key has a mention, and takes it out of the others' errors. */
+    public static void redact(Redaction redaction) {
+        redaction.removeRows("jobs", "job_key", "id");
+        redaction.removeRows("job_attempts", "job_key", "id");
+        redaction.inText("jobs", "last_error", "id");
+        redaction.inText("job_attempts", "answer", "id");
     }
 }

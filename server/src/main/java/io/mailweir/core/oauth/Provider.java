@@ -8,11 +8,6 @@ public enum Provider implements Term {
     GOOGLE,
     MICROSOFT;
 
-    /** Google does not grant mail by the device flow. */
-    public OAuthSettings.Flow usualFlow() {
-        return this == GOOGLE ? OAuthSettings.Flow.LOOPBACK : OAuthSettings.Flow.DEVICE;
-    }
-
     public OAuthSettings.Endpoints endpoints(String tenant) {
         URI microsoft = URI.create("https://login.microsoftonline.com/" + tenant + "/oauth2/v2.0/");
         return switch (this) {

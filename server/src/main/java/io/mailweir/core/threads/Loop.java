@@ -2,8 +2,10 @@ package io.mailweir.core.threads;
 
 import io.mailweir.core.Failure;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -27,6 +29,7 @@ public final class Loop implements AutoCloseable {
     private final Step step;
     private final CountDownLatch stop = new CountDownLatch(1);
     private final Thread thread;
+    private volatile @Nullable String failure;
 
     public Loop(String name, Signal wake, Duration longestSleep, Step step) {
         this.name = name;
@@ -41,25 +44,29 @@ public final class Loop implements AutoCloseable {
         return this;
     }
 
+    /** Why its last step has failed. */
+    public Optional<String> warning() {
+        return Optional.ofNullable(failure).map(cause -> name + " keeps failing: " + cause);
+    }
+
     private void repeat() {
-        boolean failing = false;
         try {
             for (long seen = wake.count(); stop.getCount() > 0; seen = wake.count()) {
                 try {
                     boolean more = step.run();
-                    if (failing) {
+                    if (failure != null) {
                         LOG.info("{} works again", name);
-                        failing = false;
+                        failure = null;
                     }
                     if (!more) {
                         wake.await(seen, longestSleep);
                     }
                 } catch (RuntimeException | VirtualMachineError e) {
-                    if (!failing) {
+                    if (failure == null) {
                         LOG.error(
                                 "{} failed and keeps trying: {}", name, e.toString(), e instanceof Failure ? null : e);
-                        failing = true;
                     }
+                    failure = Failure.message(e);
                     stop.await(PAUSE_AFTER_FAILURE.toMillis(), TimeUnit.MILLISECONDS);
                 }
             }

@@ -4,6 +4,7 @@ import com.rabbitmq.client.AMQP;
 import io.mailweir.core.Failure;
 import io.mailweir.core.amqp.Broker;
 import io.mailweir.core.amqp.BrokerLine;
+import io.mailweir.core.amqp.Payload;
 import io.mailweir.core.amqp.Publisher;
 import io.mailweir.core.mailstore.Envelope;
 import io.mailweir.intake.smtp.Destination;
@@ -12,21 +13,26 @@ import io.mailweir.process.pipeline.Mailboxes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Gatherers;
 import org.apache.commons.io.output.DeferredFileOutputStream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Hands the mail of a listener to RabbitMQ. The library needs a mail in one piece, so a large one waits in a file for its turn. */
+/** Hands the mail of a listener to RabbitMQ. A message begins with its size, so a large mail goes by way of a file. */
 public final class Edge implements Destination, AutoCloseable {
+    /** The size above which the broker has refused a mail. It tells that in no other way. */
+    private record BrokerLimit(long bytes, Instant believedUntil) {}
+
     private static final Logger LOG = LoggerFactory.getLogger(Edge.class);
     private static final int BYTES_BEFORE_A_FILE = 64 << 10;
-    private static final int MEGABYTES_IN_MEMORY = 64;
+    /** How long the broker's limit is believed, since its operator may raise it. */
+    private static final Duration LIMIT_REMEMBERED = Duration.ofMinutes(10);
 
     /** The headers must fit one frame of 128 kB. */
     private static final int RECIPIENTS_A_MESSAGE = 200;
@@ -36,7 +42,7 @@ public final class Edge implements Destination, AutoCloseable {
     private final Mailboxes mailboxes;
     private final long maxMessageBytes;
     private final Clock clock;
-    private final Semaphore memory = new Semaphore(MEGABYTES_IN_MEMORY);
+    private volatile @Nullable BrokerLimit brokerLimit;
 
     public Edge(Broker broker, Mailboxes mailboxes, long maxMessageBytes, Clock clock) {
         this.queue = broker.name(Queues.MAIL);
@@ -49,7 +55,8 @@ public final class Edge implements Destination, AutoCloseable {
 
     @Override
     public long maxMessageBytes() {
-        return maxMessageBytes;
+        BrokerLimit known = brokerLimit;
+        return known != null && clock.instant().isBefore(known.believedUntil()) ? known.bytes() : maxMessageBytes;
     }
 
     @Override
@@ -64,15 +71,22 @@ public final class Edge implements Destination, AutoCloseable {
                 .setPrefix("mailweir-edge")
                 .get();
         try {
+            long limit = maxMessageBytes();
             var size = new AtomicLong();
             try (spool) {
                 data.readInto((bytes, offset, length) -> {
-                    if (size.addAndGet(length) <= maxMessageBytes) {
+                    if (size.addAndGet(length) <= limit) {
                         spool.write(bytes, offset, length);
                     }
                 });
             }
-            return size.get() > maxMessageBytes ? new Arrival.TooLarge(maxMessageBytes) : publish(envelope, spool);
+            return size.get() > limit
+                    ? new Arrival.TooLarge(limit)
+                    : publish(envelope, new Payload(size.get(), spool::toInputStream));
+        } catch (BrokerLine.TooLarge e) {
+            LOG.warn("a mail was refused as too large: {}", e.getMessage());
+            brokerLimit = new BrokerLimit(e.limit(), clock.instant().plus(LIMIT_REMEMBERED));
+            return new Arrival.TooLarge(e.limit());
         } catch (Failure | InterruptedException e) {
             LOG.error("a sender was told to try later: {}", e.getMessage());
             return Arrival.NotStored.NO_BROKER;
@@ -83,27 +97,17 @@ public final class Edge implements Destination, AutoCloseable {
         }
     }
 
-    private Arrival.Result publish(Envelope envelope, DeferredFileOutputStream spool)
-            throws IOException, InterruptedException {
-        int megabytes = (int) Math.min(spool.getByteCount() >> 20, MEGABYTES_IN_MEMORY);
-        if (!memory.tryAcquire(megabytes, 1, TimeUnit.MINUTES)) {
-            throw new Failure("too many large mails came at once");
+    private Arrival.Result publish(Envelope envelope, Payload mail) throws InterruptedException {
+        for (List<String> some : envelope.recipients().stream()
+                .gather(Gatherers.windowFixed(RECIPIENTS_A_MESSAGE))
+                .toList()) {
+            var properties = new AMQP.BasicProperties.Builder()
+                    .contentType("message/rfc822")
+                    .messageId(UUID.randomUUID().toString())
+                    .headers(MailHeaders.of(envelope, some, clock.instant()).fields());
+            publisher.publish("", queue, properties, mail);
         }
-        try {
-            byte[] mail = spool.isInMemory() ? spool.getData() : Files.readAllBytes(spool.getPath());
-            for (List<String> some : envelope.recipients().stream()
-                    .gather(Gatherers.windowFixed(RECIPIENTS_A_MESSAGE))
-                    .toList()) {
-                var properties = new AMQP.BasicProperties.Builder()
-                        .contentType("message/rfc822")
-                        .messageId(UUID.randomUUID().toString())
-                        .headers(MailHeaders.of(envelope, some, clock.instant()).fields());
-                publisher.publish("", queue, properties, mail);
-            }
-            return new Arrival.Stored(List.of(), false);
-        } finally {
-            memory.release(megabytes);
-        }
+        return new Arrival.Stored(List.of(), false);
     }
 
     @Override

@@ -7,6 +7,7 @@ import io.mailweir.core.BadInput;
 import io.mailweir.core.Body;
 import io.mailweir.core.Failure;
 import io.mailweir.core.amqp.Broker;
+import io.mailweir.core.amqp.Payload;
 import io.mailweir.core.derive.Commands;
 import io.mailweir.core.mailstore.Envelope;
 import io.mailweir.process.Address;
@@ -16,6 +17,8 @@ import io.mailweir.process.bounce.SmtpFailure;
 import io.mailweir.process.pipeline.Acceptance;
 import io.mailweir.process.pipeline.Arrival;
 import io.mailweir.process.pipeline.Filing;
+import java.io.IOException;
+import java.io.InputStream;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -24,9 +27,6 @@ import java.util.Map;
 /** What the messages of our three queues mean. */
 public final class Queues {
     static final String MAIL = "mail";
-
-    /** Above what is allowed, so that a message which is somewhat too large can still be moved to the dead letters. */
-    private static final int LEAST_BODY_LIMIT = 64 << 20;
 
     private static final int MAX_JSON_BYTES = 1 << 20;
     private static final Duration REDELIVERY = Duration.ofHours(1);
@@ -44,39 +44,46 @@ public final class Queues {
     }
 
     public List<QueueConsumer> consumers(Broker broker) {
-        int limit = (int) Math.max(LEAST_BODY_LIMIT, acceptance.maxMessageBytes() + (1 << 20));
+
         return List.of(
-                new QueueConsumer(broker, MAIL, limit, this::mail),
-                new QueueConsumer(broker, "smtp-failures", limit, this::failure),
-                new QueueConsumer(broker, "resets", limit, this::reset));
+                new QueueConsumer(broker, MAIL, this::mail),
+                new QueueConsumer(broker, "smtp-failures", this::failure),
+                new QueueConsumer(broker, "resets", this::reset));
     }
 
     /** The same bytes are the same mail, so a redelivery needs no key. */
-    private void mail(Delivery message) {
-        if (message.getBody().length == 0) {
+    private void mail(Delivery message, Payload body) throws IOException {
+        if (body.size() == 0) {
             throw new BadInput("the body is empty; it must be the raw mail");
         }
         var headers = new MailHeaders(requireNonNullElse(message.getProperties().getHeaders(), Map.of()));
         Envelope envelope = headers.envelope();
         var filing = new Filing(null, null, headers.receivedAt(), false, false);
-        try (Arrival arrival = acceptance.begin()) {
-            arrival.write(message.getBody(), 0, message.getBody().length);
+        if (body.size() > acceptance.maxMessageBytes()) {
+            throw tooLarge(acceptance.maxMessageBytes());
+        }
+        try (Arrival arrival = acceptance.begin();
+                InputStream mail = body.open()) {
+            arrival.readFrom(mail);
             switch (arrival.commit(envelope, filing)) {
                 case Arrival.Stored _ -> {}
-                case Arrival.TooLarge large ->
-                    throw new BadInput("the mail is larger than " + large.limit() + " bytes");
+                case Arrival.TooLarge large -> throw tooLarge(large.limit());
                 case Arrival.NotStored failed -> throw new Failure(failed.cause());
             }
         }
     }
 
-    private void failure(Delivery message) {
-        SmtpFailure failure = SmtpFailure.parse(json(message));
+    private static BadInput tooLarge(long limit) {
+        return new BadInput("the mail is larger than " + limit + " bytes");
+    }
+
+    private void failure(Delivery message, Payload payload) throws IOException {
+        SmtpFailure failure = SmtpFailure.parse(json(payload));
         submit(message, SmtpFailure.COMMAND, failure.address(), failure);
     }
 
-    private void reset(Delivery message) {
-        Body body = Body.parse(json(message), List.of("address", "force"));
+    private void reset(Delivery message, Payload payload) throws IOException {
+        Body body = Body.parse(json(payload), List.of("address", "force"));
         Address address = Address.in(body, "address");
         var reset = new Reset(address.text(), body.flag("force"));
         if (!reset.lifts(disabled.reason(address).orElse(null))) {
@@ -85,11 +92,13 @@ public final class Queues {
         submit(message, Reset.COMMAND, address.text(), reset);
     }
 
-    private static byte[] json(Delivery message) {
-        if (message.getBody().length > MAX_JSON_BYTES) {
+    private static byte[] json(Payload body) throws IOException {
+        if (body.size() > MAX_JSON_BYTES) {
             throw new BadInput("the body is larger than " + (MAX_JSON_BYTES >> 20) + " MB");
         }
-        return message.getBody();
+        try (InputStream json = body.open()) {
+            return json.readAllBytes();
+        }
     }
 
     /** Without a key, a redelivery is known by being the same as the last command about its address. */

@@ -13,12 +13,17 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.eclipse.angus.mail.iap.Argument;
 import org.eclipse.angus.mail.iap.BadCommandException;
@@ -26,10 +31,12 @@ import org.eclipse.angus.mail.iap.CommandFailedException;
 import org.eclipse.angus.mail.iap.ProtocolException;
 import org.eclipse.angus.mail.iap.Response;
 import org.eclipse.angus.mail.imap.protocol.BASE64MailboxEncoder;
+import org.eclipse.angus.mail.imap.protocol.FetchResponse;
 import org.eclipse.angus.mail.imap.protocol.IMAPProtocol;
 import org.eclipse.angus.mail.imap.protocol.IMAPResponse;
 import org.eclipse.angus.mail.imap.protocol.ListInfo;
 import org.eclipse.angus.mail.imap.protocol.MailboxInfo;
+import org.eclipse.angus.mail.imap.protocol.UID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,11 +51,16 @@ final class ImapConnection implements AutoCloseable {
 
     private static final Duration LONGEST_PING = Duration.ofSeconds(10);
 
+    /** How Exchange asks a client to slow down. */
+    private static final Pattern BACK_OFF =
+            Pattern.compile("Suggested Backoff Time: (\\d{1,10}) milliseconds", Pattern.CASE_INSENSITIVE);
+
     private final ImapLocation location;
     private final Wire wire;
     private volatile boolean open = true;
     private volatile boolean news;
     private volatile int mailCount;
+    private long nextUid;
     private @Nullable Thread idling;
     private volatile boolean idleIsEnding;
 
@@ -58,7 +70,7 @@ final class ImapConnection implements AutoCloseable {
         try {
             this.wire = new Wire(location);
         } catch (IOException | ProtocolException e) {
-            throw new Failure("cannot connect to " + location.server() + ": " + describe(e), e);
+            throw failure("cannot connect to " + location.server(), e);
         }
         if (location.on().tls() == Account.Tls.STARTTLS) {
             startTls();
@@ -93,6 +105,11 @@ final class ImapConnection implements AutoCloseable {
         return mailCount;
     }
 
+    /** The folder's UIDNEXT when it was opened, or -1 where the server has not said. */
+    long nextUid() {
+        return nextUid;
+    }
+
     /** Whether the server has announced mail since {@link #forgetNews}. */
     boolean hasNews() {
         return news;
@@ -109,6 +126,7 @@ final class ImapConnection implements AutoCloseable {
             MailboxInfo info = readOnly ? selecting.examine(folder) : selecting.select(folder);
             validity.set(info.uidvalidity);
             mailCount = info.total;
+            nextUid = info.uidnext;
             news = true;
         });
         return validity.get();
@@ -119,12 +137,14 @@ final class ImapConnection implements AutoCloseable {
         try {
             step.on(wire);
         } catch (CommandFailedException | BadCommandException e) {
-            throw new Failure(location.server() + " refused to " + purpose + ": " + describe(e), e);
+            Failure refusal = failure(location.server() + " refused to " + purpose, e);
+            if (refusal instanceof Folder.Throttled) {
+                drop();
+            }
+            throw refusal;
         } catch (IOException | ProtocolException e) {
             drop();
-            throw new Failure(
-                    "the connection to " + location.server() + " failed when it was to " + purpose + ": " + describe(e),
-                    e);
+            throw failure("the connection to " + location.server() + " failed when it was to " + purpose, e);
         }
     }
 
@@ -155,15 +175,44 @@ final class ImapConnection implements AutoCloseable {
         return folders;
     }
 
-    /** Those among some UIDs of the open folder that a search key, such as {@code ALL}, finds. */
-    Set<Long> search(String key, Collection<Long> uids) {
-        Set<Long> found = new HashSet<>();
-        command("look for mail", "UID SEARCH UID " + Uid.set(uids) + " " + key, null, answer -> {
+    /** The server's own spelling of a folder's name. Gmail's labels and Exchange's folders ignore letter case. */
+    static Optional<String> named(List<ListInfo> folders, List<String> names) {
+        List<String> openable = folders.stream()
+                .filter(folder -> folder.canOpen)
+                .map(folder -> folder.name)
+                .toList();
+        return openable.stream()
+                .filter(names::contains)
+                .findFirst()
+                .or(() -> openable.stream()
+                        .filter(name -> names.stream().anyMatch(name::equalsIgnoreCase))
+                        .findFirst());
+    }
+
+    /** The UIDs in the open folder that search keys find, in order. */
+    LongStream search(String keys) {
+        LongStream.Builder found = LongStream.builder();
+        command("look for mail", "UID SEARCH " + keys, null, answer -> {
             for (long uid; answer.keyEquals("SEARCH") && (uid = answer.readLong()) != -1; ) {
                 found.add(uid);
             }
         });
-        return found;
+        return found.build().sorted();
+    }
+
+    /** The same among some UIDs. */
+    Set<Long> search(String keys, Collection<Long> uids) {
+        return search("UID " + Uid.set(uids) + " " + keys).boxed().collect(Collectors.toSet());
+    }
+
+    void fetch(String purpose, Collection<Long> uids, String items, BiConsumer<Long, FetchResponse> each) {
+        if (!uids.isEmpty()) {
+            command(purpose, "UID FETCH " + Uid.set(uids) + " (UID " + items + ")", null, answer -> {
+                if (answer instanceof FetchResponse fetched && fetched.getItem(UID.class) != null) {
+                    each.accept(fetched.getItem(UID.class).uid, fetched);
+                }
+            });
+        }
     }
 
     void addFlag(Collection<Long> uids, String flag) {
@@ -258,6 +307,14 @@ final class ImapConnection implements AutoCloseable {
                 }
             });
         }
+    }
+
+    private Failure failure(String what, Exception cause) {
+        String message = what + ": " + describe(cause);
+        Matcher backOff = BACK_OFF.matcher(message);
+        return backOff.find()
+                ? new Folder.Throttled(message, Duration.ofMillis(Long.parseLong(backOff.group(1))), cause)
+                : new Failure(message, cause);
     }
 
     private String describe(Exception error) {

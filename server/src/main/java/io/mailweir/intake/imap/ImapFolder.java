@@ -4,27 +4,22 @@ import static java.util.Objects.requireNonNull;
 
 import io.mailweir.core.Failure;
 import io.mailweir.intake.source.Folder;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.sql.Ref;
-import java.time.Instant;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.eclipse.angus.mail.iap.ByteArray;
 import org.eclipse.angus.mail.imap.protocol.BODY;
-import org.eclipse.angus.mail.imap.protocol.FLAGS;
-import org.eclipse.angus.mail.imap.protocol.FetchResponse;
-import org.eclipse.angus.mail.imap.protocol.INTERNALDATE;
-import org.eclipse.angus.mail.imap.protocol.RFC822SIZE;
-import org.eclipse.angus.mail.imap.protocol.UID;
 import org.jspecify.annotations.Nullable;
 
 /** A mail's key, its place and a scan's position are each a {@link Uid}. */
@@ -38,9 +33,15 @@ final class ImapFolder implements Folder {
     private @Nullable ProcessedFolder processed;
     private long validity;
 
+    /** As the server spells it. */
+    private String name;
+
+    private boolean isFreshlyOpened;
+
     ImapFolder(ImapLocation location, SignIn signIn) {
         this.location = location;
         this.signIn = signIn;
+        this.name = location.folder();
     }
 
     @Override
@@ -51,7 +52,9 @@ final class ImapFolder implements Folder {
         connection = new ImapConnection(location);
         processed = null;
         signIn.on(connection);
-        validity = connection.select(location.folder(), location.readOnly());
+        name = location.folderOn(connection);
+        validity = connection.select(name, location.readOnly());
+        isFreshlyOpened = true;
         return true;
     }
 
@@ -67,32 +70,23 @@ final class ImapFolder implements Folder {
     @Override
     public String scan(@Nullable String position, Survey survey) {
         Uid last = position == null ? null : Uid.parse(position);
-        long after = last != null && last.validity() == validity ? last.number() : 0;
-        survey.begin(last == null ? Look.FIRST : last.validity() == validity ? Look.LATER : Look.RENUMBERED);
-        var highest = new AtomicLong(after);
+        // A server that was restored can keep its UIDVALIDITY, and give out UIDs again.
+        boolean continues = last != null
+                && last.validity() == validity
+                && !(isFreshlyOpened
+                        && connection().nextUid() > 0
+                        && connection().nextUid() <= last.number());
+        long after = last != null && continues ? last.number() : 0;
+        survey.begin(last == null ? Look.FIRST : continues ? Look.LATER : Look.RENUMBERED);
+        boolean wasAnnounced = hasNews();
         connection().forgetNews();
-        if (connection().mailCount() > 0) { // in an empty folder, some servers refuse the star
-            fetchEach("list the mail", (after + 1) + ":*", "FLAGS RFC822.SIZE INTERNALDATE", (uid, answer) -> {
-                // The range always includes the last mail, and another client's change of flags is announced alike.
-                if (uid > after && answer.getItem(RFC822SIZE.class) != null) {
-                    survey.add(found(new Uid(validity, uid).toString(), answer));
-                    highest.accumulateAndGet(uid, Math::max);
-                }
-            });
+        var listing = new Listing(connection(), validity, survey);
+        long highest = listing.listAfter(after);
+        if (after > 0 && (isFreshlyOpened || (wasAnnounced && highest == after))) {
+            listing.listOverlooked(after);
         }
-        return new Uid(validity, highest.get()).toString();
-    }
-
-    @SuppressWarnings("JavaUtilDate") // the library gives nothing else
-    private static Found found(String key, FetchResponse answer) {
-        FLAGS flags = answer.getItem(FLAGS.class);
-        INTERNALDATE arrival = answer.getItem(INTERNALDATE.class);
-        return new Found(
-                new Ref(key, key, answer.getItem(RFC822SIZE.class).size),
-                arrival == null ? Instant.EPOCH : arrival.getDate().toInstant(),
-                flags != null
-                        && (flags.contains(jakarta.mail.Flags.Flag.SEEN)
-                                || flags.contains(jakarta.mail.Flags.Flag.DELETED)));
+        isFreshlyOpened = false;
+        return new Uid(validity, highest).toString();
     }
 
     @Override
@@ -122,26 +116,32 @@ final class ImapFolder implements Folder {
     }
 
     private void fetchPieces(List<Long> uids, long offset, BiConsumer<Long, ByteArray> pieces) {
-        if (!uids.isEmpty()) {
-            fetchEach(
-                    "hand over mail",
-                    Uid.set(uids),
-                    "BODY.PEEK[]<" + offset + "." + PIECE_BYTES + ">",
-                    (uid, answer) -> {
-                        BODY body = answer.getItem(BODY.class);
-                        if (body != null && body.getByteArray() != null) {
-                            pieces.accept(uid, body.getByteArray());
-                        }
-                    });
-        }
+        fetchSection(uids, "[]<" + offset + "." + PIECE_BYTES + ">", pieces);
     }
 
-    private void fetchEach(String purpose, String uids, String items, BiConsumer<Long, FetchResponse> each) {
-        connection().command(purpose, "UID FETCH " + uids + " (UID " + items + ")", null, answer -> {
-            if (answer instanceof FetchResponse fetched && fetched.getItem(UID.class) != null) {
-                each.accept(fetched.getItem(UID.class).uid, fetched);
+    private void fetchSection(Collection<Long> uids, String section, BiConsumer<Long, ByteArray> pieces) {
+        connection().fetch("hand over mail", uids, "BODY.PEEK" + section, (uid, answer) -> {
+            BODY body = answer.getItem(BODY.class);
+            if (body != null && body.getByteArray() != null) {
+                pieces.accept(uid, body.getByteArray());
             }
         });
+    }
+
+    @Override
+    public byte[] header(Ref mail) {
+        var header = new ByteArrayOutputStream();
+        try {
+            fetchSection(
+                    here(List.of(mail)).keySet(),
+                    "[HEADER]<0." + PIECE_BYTES + ">",
+                    (_, piece) -> header.writeBytes(piece.getNewBytes()));
+        } catch (Throttled e) {
+            throw e;
+        } catch (Failure _) {
+            // What keeps the mail from being fetched can keep its header too.
+        }
+        return header.toByteArray();
     }
 
     @Override
@@ -161,7 +161,7 @@ final class ImapFolder implements Folder {
     @Override
     public Set<String> kept(List<Ref> mails) {
         try {
-            return new KeptMail(connection(), location).among(mails);
+            return new KeptMail(connection(), name).among(mails);
         } finally {
             returnToOurs();
         }
@@ -208,7 +208,7 @@ final class ImapFolder implements Folder {
     private void returnToOurs() {
         boolean isOurs = false;
         try {
-            isOurs = isConnected() && connection().select(location.folder(), location.readOnly()) == validity;
+            isOurs = isConnected() && connection().select(name, location.readOnly()) == validity;
         } finally {
             if (!isOurs) {
                 close();

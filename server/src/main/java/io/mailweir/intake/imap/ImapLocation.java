@@ -14,6 +14,7 @@ import io.mailweir.intake.source.SourceSettings;
 import java.net.URLEncoder;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +49,13 @@ public record ImapLocation(
         return on.user() + "/" + folder;
     }
 
+    /** The folder's name as the server spells it. */
+    String folderOn(ImapConnection connection) {
+        return folder.equals("INBOX")
+                ? folder
+                : ImapConnection.named(connection.folders(), List.of(folder)).orElse(folder);
+    }
+
     String server() {
         return on.server();
     }
@@ -75,7 +83,7 @@ public record ImapLocation(
                 return server() + " answers; `mailweir source` shows whether its token works";
             }
             new SignIn(this, null, clock).on(connection);
-            connection.select(folder, true);
+            connection.select(folderOn(connection), true);
             return folder + " on " + server() + " holds " + connection.mailCount() + " mails";
         }
     }

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import org.eclipse.angus.mail.imap.protocol.ListInfo;
 
 /** Finds out which mail still lies where it was last seen. It opens other folders, and changes nothing. */
-record KeptMail(ImapConnection connection, ImapLocation location) {
+record KeptMail(ImapConnection connection, String ourFolder) {
     Set<String> among(List<Folder.Ref> mails) {
         Map<String, List<Folder.Ref>> byFolder = mails.stream().collect(Collectors.groupingBy(this::folderOf));
         Set<String> kept = new HashSet<>();
@@ -25,7 +25,7 @@ record KeptMail(ImapConnection connection, ImapLocation location) {
 
     private String folderOf(Folder.Ref mail) {
         String movedTo = Uid.parse(mail.place()).folder();
-        return movedTo.isEmpty() ? location.folder() : movedTo;
+        return movedTo.isEmpty() ? ourFolder : movedTo;
     }
 
     /** RFC 6154 section 2. */

@@ -10,7 +10,6 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.eclipse.angus.mail.imap.protocol.ListInfo;
 import org.eclipse.angus.mail.imap.protocol.Namespaces;
 import org.eclipse.angus.mail.imap.protocol.UIDSet;
@@ -26,17 +25,14 @@ record ProcessedFolder(ImapConnection connection, String name) {
         List<ListInfo> folders = connection.folders();
         char separator = folders.isEmpty() || folders.getFirst().separator == 0 ? '/' : folders.getFirst().separator;
         String full = inOurNamespace(connection, wanted.replace('/', separator));
-        String name = Stream.concat(
-                        folders.stream()
-                                .filter(folder -> wanted.equalsIgnoreCase("Trash")
-                                        && List.of(folder.attrs).contains("\\Trash")),
-                        folders.stream()
-                                .filter(folder ->
-                                        folder.canOpen && (folder.name.equals(wanted) || folder.name.equals(full))))
+        String name = folders.stream()
+                .filter(folder -> wanted.equalsIgnoreCase("Trash")
+                        && List.of(folder.attrs).contains("\\Trash"))
                 .map(folder -> folder.name)
                 .findFirst()
+                .or(() -> ImapConnection.named(folders, List.of(wanted, full)))
                 .orElseGet(() -> create(connection, full));
-        if (name.equals(location.folder())) {
+        if (name.equalsIgnoreCase(location.folder())) {
             throw new Failure("processed_folder is the source's own folder, " + name + "; name another");
         }
         return new ProcessedFolder(connection, name);

@@ -5,10 +5,13 @@ import static java.util.stream.Collectors.joining;
 
 import io.mailweir.core.Failure;
 import io.mailweir.intake.source.Folder;
+import io.mailweir.parser.MailReader;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.ClosedWatchServiceException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.nio.file.StandardWatchEventKinds;
 import java.nio.file.WatchKey;
@@ -144,6 +147,16 @@ final class Maildir implements Folder {
                     return Files.newInputStream(root.resolve(mail.place()));
                 });
             }
+        }
+    }
+
+    @Override
+    public byte[] header(Ref mail) {
+        try (InputStream raw = Files.newInputStream(root.resolve(
+                locate(List.of(mail)).stream().findAny().orElse(mail).place()))) {
+            return MailReader.headerOf(raw);
+        } catch (IOException | InvalidPathException _) {
+            return new byte[0];
         }
     }
 

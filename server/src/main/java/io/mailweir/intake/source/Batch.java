@@ -92,6 +92,9 @@ final class Batch implements Folder.Receiver, AutoCloseable {
             failure = e;
         }
         store();
+        if (failure instanceof Folder.Throttled) {
+            throw failure;
+        }
         noteTheRest(folder, failure == null ? "it was not handed over" : requireNonNull(failure.getMessage()));
         if (failure != null && !folder.isConnected()) {
             throw failure;

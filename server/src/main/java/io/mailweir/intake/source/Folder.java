@@ -2,6 +2,7 @@ package io.mailweir.intake.source;
 
 import io.mailweir.core.Failure;
 import io.mailweir.parser.MailFiles;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -30,8 +31,12 @@ public interface Folder extends AutoCloseable {
         LATER
     }
 
-    /** A mail that a scan has found. */
-    record Found(Ref ref, Instant arrivedAt, boolean seen) {}
+    /**
+     * A mail that a scan has found.
+     *
+     * @param arrivedAt null where the folder does not tell
+     */
+    record Found(Ref ref, @Nullable Instant arrivedAt, boolean seen) {}
 
     /** Takes what a scan finds. */
     interface Survey {
@@ -72,6 +77,20 @@ public interface Folder extends AutoCloseable {
         }
     }
 
+    /** The server has asked to be left alone for a while. That is no mail's fault. */
+    final class Throttled extends Failure {
+        private final Duration pause;
+
+        public Throttled(String message, Duration pause, Throwable cause) {
+            super(message, cause);
+            this.pause = pause;
+        }
+
+        Duration pause() {
+            return pause;
+        }
+    }
+
     /** Makes sure of the connection, and returns whether that took signing in. */
     boolean connect();
 
@@ -85,6 +104,9 @@ public interface Folder extends AutoCloseable {
 
     /** Passes over a mail that is gone. */
     void fetch(List<Ref> mails, Receiver receiver);
+
+    /** The start of a mail, for telling an operator which one it is. Empty where not even that can be read. */
+    byte[] header(Ref mail);
 
     /** The keys of those that are certainly gone. */
     Set<String> absent(List<Ref> mails);

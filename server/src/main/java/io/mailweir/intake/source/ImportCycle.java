@@ -50,6 +50,8 @@ final class ImportCycle {
     Result run(Folder folder, Finishing finishing) {
         tally.count(Statistics.Count.SIGN_INS, folder.connect() ? 1 : 0);
         Instant since = Scan.run(around, source, folder);
+        var stuck = new StuckMail(source.name());
+        stuck.report(around, folder); // a mail that breaks the connection ends each cycle that tries it
         int taken = 0;
         for (List<Item> due = due(room(0)); !due.isEmpty(); due = due(room(taken))) {
             Instant start = around.clock().instant();
@@ -64,6 +66,7 @@ final class ImportCycle {
                 Scan.run(around, source, folder);
             }
         }
+        stuck.report(around, folder);
         if (source.readOnly()) {
             return new Result(taken, !due(1).isEmpty());
         }

@@ -41,6 +41,10 @@ record Item(
         return ref.key();
     }
 
+    boolean isFailing() {
+        return attempts > 0;
+    }
+
     Item then(State next, Folder.Ref place, @Nullable Long message) {
         return new Item(place, next, arrivedAt, rank, 0, null, message);
     }

@@ -36,9 +36,11 @@ record Items(String source) {
     }
 
     int save(Transaction tx, List<Item> items) {
+
         tx.updateEach(
                 """
-                UPDATE source_items SET place = ?, state = ?, rank = ?, attempts = ?, error = ?, message_id = ?
+                UPDATE source_items SET place = ?, state = ?, rank = ?, attempts = ?, error = ?, message_id = ?,
+                    reported = reported AND ?, sender = CASE WHEN ? THEN sender END, subject = CASE WHEN ? THEN subject END
                 WHERE source = ? AND item_key = ?
                 """,
                 items,
@@ -49,6 +51,9 @@ record Items(String source) {
                         item.attempts(),
                         item.error(),
                         item.messageId(),
+                        item.isFailing(),
+                        item.isFailing(),
+                        item.isFailing(),
                         source,
                         item.key()));
         return items.size();
@@ -136,20 +141,17 @@ record Items(String source) {
                 source));
     }
 
-    List<Item> failing(Transaction tx, int limit) {
+    List<Item> unreported(Transaction tx, int leastAttempts, int limit) {
         return tx.list(
-                "SELECT * FROM source_items WHERE source = ? AND attempts > 0 ORDER BY attempts DESC LIMIT ?",
+                SELECT + "attempts > 0 AND attempts >= ? AND NOT reported LIMIT ?",
                 Items::item,
                 source,
+                leastAttempts,
                 limit);
     }
 
     void retryFailing(Transaction tx, Instant now) {
         tx.update("UPDATE source_items SET rank = ? WHERE source = ? AND attempts > 0", now, source);
-    }
-
-    long countFailing(Transaction tx) {
-        return tx.number("SELECT count(*) AS n FROM source_items WHERE source = ? AND attempts > 0", source);
     }
 
     long count(Transaction tx, List<Item.State> states) {

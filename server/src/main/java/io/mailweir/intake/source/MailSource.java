@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a source on whichever node holds its lease, and says on any node how it is doing. */
 public final class MailSource implements AutoCloseable {
-    private static final int MAX_PROBLEMS_SHOWN = 100;
 
     private final Surroundings around;
     private final SourceSettings settings;
@@ -40,11 +39,12 @@ public final class MailSource implements AutoCloseable {
     }
 
     /** The mail that stays in the folder because it cannot be fetched. */
-    public List<SourceStatus.Problem> problems(Transaction tx) {
-        return new Items(settings.name())
-                .failing(tx, MAX_PROBLEMS_SHOWN).stream()
-                        .map(SourceStatus.Problem::of)
-                        .toList();
+    public List<StuckMail.Problem> problems(Transaction tx) {
+        return new StuckMail(settings.name()).problems(tx);
+    }
+
+    public Optional<String> warning(Transaction tx) {
+        return new StuckMail(settings.name()).warning(tx);
     }
 
     /** Has a cycle begin now, if this node has the source. */

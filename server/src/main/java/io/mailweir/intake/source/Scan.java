@@ -71,10 +71,12 @@ final class Scan implements Folder.Survey {
 
     @Override
     public void add(Folder.Found mail) {
-        Instant arrivedAt = mail.arrivedAt().isBefore(Instant.EPOCH) ? Instant.EPOCH : mail.arrivedAt();
+        Instant arrivedAt = Collections.max(List.of(
+                Instant.EPOCH,
+                requireNonNullElse(mail.arrivedAt(), around.clock().instant())));
         page.add(new Item(
                 mail.ref(),
-                stateOf(mail),
+                stateOf(mail, arrivedAt),
                 arrivedAt,
                 around.acceptance().rank(arrivedAt, mail.ref().size()),
                 0,
@@ -86,19 +88,18 @@ final class Scan implements Folder.Survey {
         }
     }
 
-    private Item.State stateOf(Folder.Found mail) {
+    private Item.State stateOf(Folder.Found mail, Instant arrivedAt) {
         if (!mail.seen()) {
             return Item.State.WAITING;
         }
         return switch (look) {
             case FIRST -> Item.State.PASSED;
             case RENUMBERED ->
-                mail.arrivedAt().isAfter(since)
-                                || unfinishedSizes.contains(mail.ref().size())
+                arrivedAt.isAfter(since) || unfinishedSizes.contains(mail.ref().size())
                         ? Item.State.DOUBTFUL
                         : Item.State.PASSED;
             // Another client was quicker to read it, unless it has brought old mail here from elsewhere.
-            case LATER -> mail.arrivedAt().isAfter(since.minus(LEEWAY)) ? Item.State.WAITING : Item.State.PASSED;
+            case LATER -> arrivedAt.isAfter(since.minus(LEEWAY)) ? Item.State.WAITING : Item.State.PASSED;
         };
     }
 }

@@ -17,11 +17,14 @@ final class Schedule {
         SKIP
     }
 
+    private static final Duration LONGEST_PAUSE = Duration.ofHours(1);
+
     private final Duration configured;
     private Duration length;
     private Instant due;
     private @Nullable Instant waitingSince;
     private @Nullable Instant hurried;
+    private Instant pausedUntil = Instant.EPOCH;
 
     /** The first cycle is due at once. */
     Schedule(Duration configured, Duration length, Instant now) {
@@ -36,7 +39,7 @@ final class Schedule {
 
     /** When the timer's next cycle is due. */
     synchronized Instant due() {
-        return due;
+        return due.isBefore(pausedUntil) ? pausedUntil : due;
     }
 
     /** Has the next cycle begin at this time, if that is sooner. It does not stop one that is running. */
@@ -44,7 +47,19 @@ final class Schedule {
         hurried = hurried == null || at.isBefore(hurried) ? at : hurried;
     }
 
+    /** Has the next cycle begin after so long, and none before, whatever hurries it. */
+    synchronized void pause(Instant now, Duration time) {
+        pausedUntil = now.plus(time.compareTo(LONGEST_PAUSE) < 0 ? time : LONGEST_PAUSE);
+        hurried = pausedUntil;
+    }
+
     synchronized Move next(Instant now, boolean lastIsRunning) {
+        if (now.plus(LONGEST_PAUSE).isBefore(pausedUntil)) {
+            pausedUntil = now; // the clock was set back
+        }
+        if (now.isBefore(pausedUntil)) {
+            return Move.WAIT;
+        }
         if (due.isAfter(now.plus(length))) {
             due = now; // the clock was set back
         }

@@ -100,7 +100,9 @@ final class Shift implements Folder.Watcher, AutoCloseable {
             tally.cycleFailed(error instanceof Failure ? requireNonNull(error.getMessage()) : error.toString());
         }
         folder.close();
-        if (!(error instanceof Folder.SignInRefused)) {
+        if (error instanceof Folder.Throttled throttled) {
+            schedule.pause(around.clock().instant(), throttled.pause());
+        } else if (!(error instanceof Folder.SignInRefused)) {
             followUp();
         }
     }

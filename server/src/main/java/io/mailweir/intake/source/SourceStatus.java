@@ -39,19 +39,6 @@ public record SourceStatus(
         long passed,
         @Nullable String lastError,
         @Nullable Instant lastErrorAt) {
-    /** A mail that cannot be fetched. */
-    public record Problem(
-            String mail,
-            long size,
-            Instant arrivedAt,
-            int attempts,
-            Instant nextAttemptAt,
-            @Nullable String error) {
-        static Problem of(Item item) {
-            return new Problem(
-                    item.key(), item.ref().size(), item.arrivedAt(), item.attempts(), item.rank(), item.error());
-        }
-    }
 
     static SourceStatus of(Transaction tx, SourceSettings source) {
         Statistics statistics = SourceRow.read(tx, source).statistics();
@@ -77,7 +64,7 @@ public record SourceStatus(
                 items.count(tx, ImportCycle.toFetch(source)),
                 items.count(tx, ImportCycle.UNFINISHED),
                 items.count(tx, List.of(Item.State.LEFT)),
-                items.countFailing(tx),
+                new StuckMail(source.name()).count(tx),
                 source.backfill() ? 0 : items.count(tx, List.of(Item.State.PASSED)),
                 statistics.lastError(),
                 statistics.lastErrorAt());

@@ -4,6 +4,7 @@ import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.BuiltinExchangeType;
 import io.mailweir.core.Json;
 import io.mailweir.core.amqp.Broker;
+import io.mailweir.core.amqp.Payload;
 import io.mailweir.core.amqp.Publisher;
 import io.mailweir.core.jobs.Outcome;
 import io.mailweir.notify.Sender;
@@ -40,7 +41,7 @@ public final class AmqpSender implements Sender {
                 .contentType("application/json")
                 .type(type)
                 .messageId(event.path("id").asString());
-        return publisher.publish(exchange, type, properties, Json.MAPPER.writeValueAsBytes(event))
+        return publisher.publish(exchange, type, properties, Payload.of(Json.MAPPER.writeValueAsBytes(event)))
                 ? new Outcome.Done()
                 : UNHEARD;
     }

@@ -2,6 +2,7 @@ package io.mailweir.notify.handler;
 
 import io.mailweir.api.Handler;
 import io.mailweir.core.jobs.Outcome;
+import io.mailweir.notify.Subscription;
 import io.mailweir.notify.Terms;
 import io.mailweir.process.pipeline.MessageReader;
 import java.time.Duration;
@@ -16,7 +17,7 @@ import org.slf4j.LoggerFactory;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Calls one handler on a platform thread, since it may compute for long, and gives up on it at the timeout. */
-public final class HandlerCaller {
+public final class HandlerCaller implements Subscription.Callback {
     private static final Logger LOG = LoggerFactory.getLogger(HandlerCaller.class);
 
     private final Handler handler;
@@ -38,6 +39,12 @@ public final class HandlerCaller {
         this.freeThreads = new Semaphore(2 * terms.policy().parallel() + 1);
     }
 
+    @Override
+    public boolean runsUsersCode() {
+        return true;
+    }
+
+    @Override
     public Outcome call(ObjectNode event) throws InterruptedException {
         if (!freeThreads.tryAcquire()) {
             return new Outcome.Failed("its earlier calls still run after their timeout; a restart ends them");

@@ -30,7 +30,7 @@ import org.apache.commons.lang3.StringUtils;
 
 /** Makes a job of each probe that is due, and runs those at a limited rate. What is due is read off the addresses. */
 public final class Prober implements AutoCloseable {
-    private static final String QUEUE = "probes";
+    public static final String QUEUE = "probes";
     private static final int PAGE = 200;
     private static final int MAX_OUTSTANDING = 1_000;
     private static final Duration LOOK_AGAIN = Duration.ofSeconds(1);

@@ -87,11 +87,8 @@ public final class AddressBook {
         return item;
     }
 
-    /** The ids of the mail that has brought an address's bounces. */
-    public static List<Long> mailAbout(Transaction tx, Address address) {
-        return BounceTable.latest(tx, address, Integer.MAX_VALUE).stream()
-                .flatMap(bounce -> Stream.ofNullable(bounce.messageId()))
-                .toList();
+    public static boolean isDisabled(Transaction tx, Address address) {
+        return AddressTable.reason(tx, address).isPresent();
     }
 
     /** Whether a mail is the last bounce of a disabled address. */

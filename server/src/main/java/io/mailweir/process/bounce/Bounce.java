@@ -55,10 +55,6 @@ public record Bounce(
         return new Bounce(address, source, receivedAt, messageId, commandId, kind, scoring, told, next, details);
     }
 
-    Bounce from(@Nullable Long message, Recipient told) {
-        return new Bounce(address, source, receivedAt, message, commandId, kind, scoring, announced, proof, told);
-    }
-
     boolean raisesScore() {
         return scoring && !proof.held();
     }

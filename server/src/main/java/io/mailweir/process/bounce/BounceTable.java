@@ -26,6 +26,15 @@ final class BounceTable {
                 "SELECT * FROM bounces WHERE address = ? AND source = ?", BounceTable::bounce, address.text(), source);
     }
 
+    /** Also where the mail has gone with someone else's erasure. */
+    static Optional<Bounce> findHeld(Transaction tx, long messageId, Address address) {
+        return tx.first(
+                "SELECT * FROM bounces WHERE held AND message_id = ? AND address = ?",
+                BounceTable::bounce,
+                messageId,
+                address.text());
+    }
+
     static List<Bounce> from(Transaction tx, String source) {
         return tx.list("SELECT * FROM bounces WHERE source = ?", BounceTable::bounce, source);
     }

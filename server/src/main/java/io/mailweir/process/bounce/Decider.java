@@ -111,10 +111,15 @@ public final class Decider {
     }
 
     void disable(Round round, Standing standing, DisabledReason reason, @Nullable String note) {
+        disable(round, standing, reason, note, null);
+    }
+
+    private void disable(
+            Round round, Standing standing, DisabledReason reason, @Nullable String note, @Nullable Instant since) {
         if (reason.replaces(standing.reason())) {
             Instant now = clock.instant();
             Standing after = standing.disabled(new Disabling(
-                    now,
+                    since != null && since.isBefore(now) && since.isAfter(Instant.EPOCH) ? since : now,
                     reason,
                     note == null && standing.disabling() != null
                             ? standing.disabling().note()
@@ -131,7 +136,7 @@ public final class Decider {
         for (Disable.Entry entry : command.payload().entries()) {
             Standing standing = Ledger.of(round).standing(Address.of(entry.address()));
             if (!standing.wasResetSince(command.receivedAt())) {
-                disable(round, standing, entry.reason(), entry.note());
+                disable(round, standing, entry.reason(), entry.note(), entry.at());
             }
         }
     }

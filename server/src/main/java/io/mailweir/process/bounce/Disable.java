@@ -1,6 +1,7 @@
 package io.mailweir.process.bounce;
 
 import io.mailweir.core.derive.Commands;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,7 +11,14 @@ public record Disable(List<Entry> entries) {
 
     public static final int MAX_NOTE_CHARS = 500;
 
-    /** One of them. */
+    /**
+     * One of them.
+     *
+     * @param at since when a list has had it disabled, or null for now
+     */
     public record Entry(
-            String address, DisabledReason reason, @Nullable String note) {}
+            String address,
+            DisabledReason reason,
+            @Nullable String note,
+            @Nullable Instant at) {}
 }

@@ -34,11 +34,11 @@ public final class DisabledList {
             Instant since,
             Instant until,
             @Nullable String domain) {
-        private boolean covers(AddressView address, @Nullable Instant at) {
+        private boolean covers(String address, @Nullable Instant at) {
             return at != null
                     && !at.isBefore(since)
                     && at.isBefore(until)
-                    && (domain == null || address.address().endsWith("@" + domain));
+                    && (domain == null || address.endsWith("@" + domain));
         }
     }
 
@@ -126,13 +126,16 @@ public final class DisabledList {
     }
 
     private Stream<AddressView> views(Page page, String start) {
+        return standings(page, start).map(standing -> AddressView.of(standing, rules, clock.instant()));
+    }
+
+    private Stream<Standing> standings(Page page, String start) {
         Function<String, List<Standing>> after = address -> database.read(tx -> page.after(tx, address, PAGE));
         return Stream.iterate(
                         after.apply(start),
                         some -> !some.isEmpty(),
                         some -> after.apply(some.getLast().address().text()))
-                .flatMap(List::stream)
-                .map(standing -> AddressView.of(standing, rules, clock.instant()));
+                .flatMap(List::stream);
     }
 
     public Breaker.View breaker() {
@@ -149,14 +152,16 @@ public final class DisabledList {
     public Outcome undo(Selection selection, boolean dryRun) throws InterruptedException {
         var chosen = new LongAdder();
         var others = new LongAdder();
-        Stream<AddressView> addresses = after("")
-                .filter(each -> selection.covers(each, each.disabledAt()))
+        Stream<AddressView> addresses = standings(AddressTable::disabled, "")
+                .filter(each -> selection.covers(
+                        each.address().text(), requireNonNull(each.disabling()).appliedAt()))
+                .map(standing -> AddressView.of(standing, rules, clock.instant()))
                 .peek(each -> (each.disabledReason() == selection.reason() ? chosen : others).increment())
                 .filter(each -> each.disabledReason() == selection.reason() && !dryRun);
         boolean applied = reset(addresses, selection.reason(), "undone by an operator");
         Stream<AddressView> waiting = waitingAfter("")
-                .filter(each ->
-                        selection.reason() == DisabledReason.BOUNCES && selection.covers(each, each.waitingSince()))
+                .filter(each -> selection.reason() == DisabledReason.BOUNCES
+                        && selection.covers(each.address(), each.waitingSince()))
                 .peek(_ -> chosen.increment())
                 .filter(_ -> !dryRun);
         applied &= reset(waiting, null, "spared by an operator");

@@ -1,12 +1,10 @@
 package io.mailweir.process.bounce;
 
-import io.mailweir.api.Recipient;
+import io.mailweir.core.db.Redaction;
 import io.mailweir.core.db.Transaction;
 import io.mailweir.core.derive.Round;
 import io.mailweir.process.Address;
 import java.time.Instant;
-import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
 
 /** Takes bounces and addresses out of the store, for deletion and erasure. It runs inside a round's commit. */
 public final class Forgetting {
@@ -25,30 +23,21 @@ public final class Forgetting {
     }
 
     /** Gives the bounces of a mail that is gone to its copy in another mailbox. */
-    public static void moveBounces(Round round, String hash, long heir) {
-        Ledger ledger = Ledger.of(round);
-        ledger.from(hash).forEach(bounce -> ledger.replace(bounce, bounce.from(heir, bounce.details())));
+    public static void moveBounces(Transaction tx, String hash, long heir) {
+        tx.update("UPDATE bounces SET message_id = ? WHERE source = ?", heir, hash);
     }
 
-    /** Lets the bounces of an erased person's mail stand without it, and without words that name the person. */
-    static void detach(Ledger ledger, Bounce bounce, Address erased) {
-        Recipient told = bounce.details();
-        UnaryOperator<@Nullable String> cleared = text -> text == null
-                        || erased.mentions().matcher(text).find()
-                        || Address.of(text).equals(erased)
-                ? null
-                : text;
-        ledger.replace(
-                bounce,
-                bounce.from(
-                        null,
-                        new Recipient(
-                                told.address(),
-                                cleared.apply(told.finalAddress()),
-                                told.status(),
-                                told.smtpCode(),
-                                told.reason(),
-                                cleared.apply(told.diagnostic()),
-                                told.rule())));
+    /** Lets the bounces of an erased person's mail stand without it. One that is held keeps the mail's id, by which it is released. */
+    public static void detachBounces(Transaction tx, String hash) {
+        tx.update("UPDATE bounces SET message_id = NULL WHERE source = ? AND NOT held", hash);
+    }
+
+    /** Takes an erased person out of what is noted about others. */
+    public static void redact(Redaction redaction) {
+        redaction.inText("addresses", "disabled_note", "address");
+        redaction.inText("address_decisions", "note", "address", "revision");
+        redaction.inText("bounces", "diagnostic", "address", "source");
+        redaction.inText("bounces", "final_address", "address", "source");
+        redaction.inJson("bounces", "context", "address", "source");
     }
 }

@@ -27,6 +27,7 @@ public final class HeldBounces {
     public static Optional<Release> release(Transaction tx, Address address, long messageId) {
         return Messages.find(tx, messageId)
                 .flatMap(mail -> BounceTable.find(tx, address, mail.hash()))
+                .or(() -> BounceTable.findHeld(tx, messageId, address))
                 .map(bounce -> new Release(address.text(), bounce.source()));
     }
 

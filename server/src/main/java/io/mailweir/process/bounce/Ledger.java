@@ -22,18 +22,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The bounces, addresses and decisions as one round sees them: the store, with the round's own changes on top. */
 final class Ledger implements Round.Overlay {
-    private record Key(Address address, String source) {
-        static Key of(Bounce bounce) {
-            return new Key(bounce.address(), bounce.source());
-        }
-    }
 
     private final Transaction snapshot;
+    private final Map<Address, Standing> known = new HashMap<>();
     private final Map<Address, Standing> changed = new LinkedHashMap<>();
     /** By address, and then by source. */
     private final Map<Address, Map<String, Bounce>> added = new LinkedHashMap<>();
 
-    private final Map<Key, Bounce> removed = new HashMap<>();
+    private final Map<Address, Map<String, Bounce>> removed = new HashMap<>();
     private final List<Decision> decisions = new ArrayList<>();
 
     private final Tallies tallies;
@@ -49,15 +45,15 @@ final class Ledger implements Round.Overlay {
     }
 
     Standing standing(Address address) {
-        Standing standing = changed.get(address);
-        return standing != null
-                ? standing
-                : AddressTable.findAll(snapshot, List.of(address)).stream()
+        return known.computeIfAbsent(
+                address,
+                _ -> AddressTable.findAll(snapshot, List.of(address)).stream()
                         .findFirst()
-                        .orElseGet(() -> Standing.unknown(address, AddressTable.revisionFloor(snapshot)));
+                        .orElseGet(() -> Standing.unknown(address, AddressTable.revisionFloor(snapshot))));
     }
 
     void put(Standing standing) {
+        known.put(standing.address(), standing);
         changed.put(standing.address(), standing);
     }
 
@@ -81,7 +77,7 @@ final class Ledger implements Round.Overlay {
 
     void remove(Bounce bounce) {
         addedFor(bounce.address()).remove(bounce.source());
-        removed.put(Key.of(bounce), bounce);
+        removedFor(bounce.address()).put(bounce.source(), bounce);
         count(bounce, -1);
     }
 
@@ -108,13 +104,15 @@ final class Ledger implements Round.Overlay {
     }
 
     private boolean stands(Bounce stored) {
-        return !removed.containsKey(Key.of(stored));
+        return !removedFor(stored.address()).containsKey(stored.source());
     }
 
     @Nullable
     Bounce mostTelling(Address address) {
         return Stream.concat(
-                        BounceTable.mostTelling(snapshot, address, removed.size() + 1).stream()
+                        BounceTable.mostTelling(
+                                        snapshot, address, removedFor(address).size() + 1)
+                                .stream()
                                 .filter(this::stands),
                         addedFor(address).values().stream())
                 .reduce((one, other) -> other.supersedes(one) ? other : one)
@@ -143,7 +141,12 @@ final class Ledger implements Round.Overlay {
         Instant start = Collections.max(List.of(from, afterReset));
         return Stream.concat(
                         BounceTable.firstScoring(
-                                        snapshot, standing.address(), start, filter, (long) limit + removed.size())
+                                        snapshot,
+                                        standing.address(),
+                                        start,
+                                        filter,
+                                        (long) limit
+                                                + removedFor(standing.address()).size())
                                 .stream()
                                 .filter(this::stands),
                         addedFor(standing.address()).values().stream()
@@ -159,14 +162,20 @@ final class Ledger implements Round.Overlay {
         return added.computeIfAbsent(address, _ -> new LinkedHashMap<>());
     }
 
+    private Map<String, Bounce> removedFor(Address address) {
+        return removed.computeIfAbsent(address, _ -> new HashMap<>());
+    }
+
+    private static List<Bounce> all(Map<Address, Map<String, Bounce>> bounces) {
+        return bounces.values().stream()
+                .flatMap(bySource -> bySource.values().stream())
+                .toList();
+    }
+
     @Override
     public void write(Transaction tx) {
-        BounceTable.remove(tx, removed.values());
-        BounceTable.add(
-                tx,
-                added.values().stream()
-                        .flatMap(bySource -> bySource.values().stream())
-                        .toList());
+        BounceTable.remove(tx, all(removed));
+        BounceTable.add(tx, all(added));
         AddressTable.save(tx, changed.values());
         AddressTable.addDecisions(tx, decisions);
     }

@@ -13,7 +13,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Applies bounces and complaints to addresses, within a round. */
@@ -33,8 +32,7 @@ public final class Scoring {
     /** The processors of the commands that change addresses. */
     public List<Processor> processors() {
         return List.of(
-                Commands.processor(
-                        SmtpFailure.COMMAND, (round, report) -> record(round, Bounce.reported(report), Origin.LIVE)),
+                Commands.processor(SmtpFailure.COMMAND, this::recordRefusal),
                 Commands.processor(Release.COMMAND, (round, command) -> release(round, command.payload())),
                 Commands.processor(Reset.COMMAND, decider::reset),
                 Commands.processor(Disable.COMMAND, decider::disable),
@@ -65,22 +63,32 @@ public final class Scoring {
         after.forEach(bounce -> record(round, bounce, origin));
     }
 
-    /** Takes back the bounces of a mail that was deleted. A disabling stays. Erasing one person changes no other's score. */
-    public void withdraw(Round round, String hash, @Nullable Address erasing) {
+    /** Takes back the bounces of mail that was deleted. A disabling stays. */
+    public void withdraw(Round round, List<String> hashes) {
         Ledger ledger = Ledger.of(round);
-        for (Bounce bounce : ledger.from(hash)) {
-            if (erasing != null && !bounce.proof().held()) {
-                Forgetting.detach(ledger, bounce, erasing);
-            } else {
-                ledger.remove(bounce);
-                refold(round, bounce.address());
-            }
+        List<Bounce> bounces =
+                hashes.stream().flatMap(hash -> ledger.from(hash).stream()).toList();
+        bounces.forEach(ledger::remove);
+        bounces.stream().map(Bounce::address).distinct().forEach(address -> refold(round, address));
+    }
+
+    /** An erased person's refusal is not kept, since it has their address. */
+    private void recordRefusal(Round round, Commands.Stored<SmtpFailure> report) {
+        Bounce bounce = Bounce.reported(report);
+        record(round, bounce, Origin.LIVE);
+        if (isErased(round, bounce.address())) {
+            round.afterwards(
+                    last -> Commands.forget(last.snapshot(), bounce.address().text()));
         }
+    }
+
+    private static boolean isErased(Round round, Address address) {
+        return Ledger.of(round).standing(address).reason() == DisabledReason.ERASED;
     }
 
     /** Only a live bounce is announced, once and again when it is no longer held. Only then can it disable. */
     private void record(Round round, Bounce found, Origin origin) {
-        if (DisabledList.isOwnRefusal(found.details())) {
+        if (DisabledList.isOwnRefusal(found.details()) || isErased(round, found.address())) {
             return;
         }
         Ledger ledger = Ledger.of(round);

@@ -23,10 +23,8 @@ final class Cells {
     /** The apostrophe that keeps a spreadsheet from seeing a formula. */
     private static final Pattern GUARD = Pattern.compile("^'(?=[=+@-])");
 
-    private static final Pattern COMPLAINT = Pattern.compile("(?!no)\\D*(?:complain|abuse|spamreport|asspam)\\D*|spam");
-    private static final Pattern WELL = Pattern.compile("subscribed|active|enabled|delivered|valid|ok");
     private static final Pattern WRAPPED = Pattern.compile("(?i)'(.*)'|mailto:([^?]*+).*");
-    private static final int MAX_KEYWORD_CHARS = 40;
+
     private static final int MAX_ADDRESS_CELL_CHARS = 600;
 
     private Cells() {}
@@ -53,16 +51,5 @@ final class Cells {
     /** A heading or a keyword, however it is spelled. */
     static String word(String cell) {
         return cell.toLowerCase(Locale.ROOT).replaceAll("[^\\p{L}\\d]", "");
-    }
-
-    static boolean saysComplaint(String cell) {
-        return cell.length() <= MAX_KEYWORD_CHARS
-                && !cell.contains("@")
-                && COMPLAINT.matcher(word(cell)).matches();
-    }
-
-    /** As the status in an export of all subscribers does. */
-    static boolean saysAllIsWell(String cell) {
-        return WELL.matcher(word(cell)).matches();
     }
 }

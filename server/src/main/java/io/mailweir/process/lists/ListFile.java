@@ -4,11 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import io.mailweir.core.BadInput;
-import io.mailweir.core.Texts;
-import io.mailweir.process.bounce.Disable;
-import io.mailweir.process.bounce.DisabledReason;
 import java.io.IOException;
-import java.io.InputStreamReader;
 import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -19,20 +15,27 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
 import org.apache.commons.io.IOUtils;
-import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.ProxyReader;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
+import org.mozilla.universalchardet.ReaderFactory;
 
 /** A list of addresses in CSV, as spreadsheets and other tools save it. It can be read more than once. */
 final class ListFile {
-    /** A row that is not empty. Its number is the one that a spreadsheet shows. */
-    record Row(long number, String cell, Disable.@Nullable Entry entry, boolean isWell) {}
+    /**
+     * A row below the header that is not empty.
+     *
+     * @param number the one that a spreadsheet shows
+     * @param cell what stands where its address should
+     * @param values those of its reason, type and status
+     */
+    record Row(long number, String cell, List<String> values, String note, String date) {}
 
     static final int MAX_ROWS = 2_000_000;
 
@@ -43,6 +46,7 @@ final class ListFile {
     private final Path file;
     private final char separator;
     private final Columns columns;
+    private final List<List<String>> sample;
 
     /** Throws {@link BadInput} when it is no such list, or does not show which column has the addresses. */
     ListFile(Path file, @Nullable String column) throws IOException {
@@ -57,7 +61,8 @@ final class ListFile {
                         .thenComparingInt(
                                 rows -> rows.stream().mapToInt(List::size).sum())));
         this.separator = best.getKey();
-        this.columns = Columns.of(best.getValue(), column);
+        this.sample = best.getValue();
+        this.columns = Columns.of(sample, column);
     }
 
     private static long rowsWithAddress(List<List<String>> rows) {
@@ -77,11 +82,34 @@ final class ListFile {
         }
     }
 
+    /** The title and the header. */
+    List<ListImport.SkippedRow> skipped() {
+        return IntStream.range(0, columns.firstRow())
+                .filter(at -> !isEmpty(sample.get(at)))
+                .mapToObj(at -> new ListImport.SkippedRow(
+                        at + 1,
+                        at == columns.header() ? "header" : "title",
+                        ListImport.quote(sample.get(at).stream()
+                                .map(Cells::text)
+                                .filter(cell -> !cell.isEmpty())
+                                .collect(joining(", ")))))
+                .toList();
+    }
+
+    Dates dates() throws IOException {
+        try (Stream<Row> all = columns.date() < 0 ? Stream.empty() : rows()) {
+            return Dates.of(all.map(Row::date));
+        }
+    }
+
+    private static boolean isEmpty(List<String> cells) {
+        return cells.stream().allMatch(cell -> Cells.text(cell).isEmpty());
+    }
+
     Stream<Row> rows() throws IOException {
         return records(separator)
                 .skip(columns.firstRow())
-                .filter(record ->
-                        record.stream().anyMatch(cell -> !Cells.text(cell).isEmpty()))
+                .filter(record -> !isEmpty(record.toList()))
                 .map(this::row);
     }
 
@@ -94,26 +122,19 @@ final class ListFile {
             throw new BadInput(
                     "a cell of row " + record.getRecordNumber() + " holds further rows; is a quote not closed?");
         }
-        String cell = Columns.cell(cells, columns.address());
-        boolean isWell =
-                columns.reasons().stream().anyMatch(column -> Cells.saysAllIsWell(Columns.cell(cells, column)));
-        boolean complaint =
-                columns.reasons().stream().anyMatch(column -> Cells.saysComplaint(Columns.cell(cells, column)));
-        String note = columns.notes().stream()
-                .map(column -> Cells.text(Columns.cell(cells, column)))
-                .filter(text -> !text.isEmpty())
-                .collect(joining("; "));
         return new Row(
                 record.getRecordNumber(),
-                cell,
-                Cells.address(cell)
-                        .filter(_ -> !isWell)
-                        .map(address -> new Disable.Entry(
-                                address.text(),
-                                complaint ? DisabledReason.COMPLAINT : DisabledReason.IMPORTED,
-                                note.isEmpty() ? null : Texts.cut(note, Disable.MAX_NOTE_CHARS)))
-                        .orElse(null),
-                isWell);
+                Cells.text(Columns.cell(cells, columns.address())),
+                texts(cells, columns.reasons()),
+                String.join("; ", texts(cells, columns.notes())),
+                Cells.text(Columns.cell(cells, columns.date())));
+    }
+
+    private static List<String> texts(List<String> cells, List<Integer> columns) {
+        return columns.stream()
+                .map(column -> Cells.text(Columns.cell(cells, column)))
+                .filter(text -> !text.isEmpty())
+                .toList();
     }
 
     private boolean looksLikeRow(String line) {
@@ -126,8 +147,7 @@ final class ListFile {
     private Stream<CSVRecord> records(char between) throws IOException {
         var sinceLastRow = new AtomicLong();
         var row = new AtomicLong(1);
-        Reader text = new ProxyReader(
-                new InputStreamReader(BOMInputStream.builder().setPath(file).get(), UTF_8)) {
+        Reader text = new ProxyReader(ReaderFactory.createBufferedReader(file.toFile(), UTF_8)) {
             @Override
             protected void afterRead(int count) {
                 if (sinceLastRow.addAndGet(count) > MAX_ROW_CHARS) {

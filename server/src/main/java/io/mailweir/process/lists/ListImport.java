@@ -1,6 +1,7 @@
 package io.mailweir.process.lists;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.mailweir.core.BadInput;
 import io.mailweir.core.Failure;
@@ -16,6 +17,8 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Gatherers;
@@ -32,12 +35,32 @@ public final class ListImport {
     public record BadRow(long row, String error) {}
 
     /**
+     * A row above the list itself.
+     *
+     * @param is "title" or "header"
+     */
+    public record SkippedRow(long row, String is, String text) {}
+
+    /** One of the reasons, types and statuses that the rows give. */
+    public record Value(String value, long rows, Meaning becomes) {}
+
+    /**
+     * How to import.
+     *
+     * @param column the heading or number of the addresses' column, where that is in doubt
+     * @param as what all its rows are, or null to go by each one's reason
+     */
+    public record Options(@Nullable String column, @Nullable ListKind as, boolean dryRun) {}
+
+    /**
      * What an import did, or would do.
      *
      * @param disabled the addresses that it changes
      * @param complaints how many of those the list gives as complaints
      * @param unchanged the rows whose address is disabled already, or stands in the list more than once
+     * @param undated the rows whose date cannot be read or could mean two days, and which count from now
      * @param applied false when it is stored and still being applied
+     * @param values the first distinct ones, and each that is not a bounce
      */
     public record Report(
             boolean dryRun,
@@ -46,38 +69,50 @@ public final class ListImport {
             long complaints,
             long unchanged,
             long failed,
+            long undated,
             boolean applied,
+            List<SkippedRow> skipped,
+            List<Value> values,
             List<BadRow> errors) {}
 
     public static final long MAX_BYTES = 256 << 20;
 
     private static final int MAX_ERRORS_LISTED = 10_000;
+    private static final int MAX_VALUES_LISTED = 200;
     private static final int ROWS_A_LOOK_UP = 500;
     private static final int MAX_QUOTED_CHARS = 80;
 
     private final DisabledList list;
+    private final ListFile file;
+    private final Dates dates;
+    private final Options options;
+    private final Map<String, Value> values = new LinkedHashMap<>();
     private final List<BadRow> errors = new ArrayList<>();
     private long rows;
     private long failed;
+    private long undated;
 
     /** Hashes take a tenth of the memory that the addresses would. */
     private final LongStream.Builder changing = LongStream.builder();
 
     private final LongStream.Builder complaining = LongStream.builder();
 
-    private ListImport(DisabledList list) {
+    private ListImport(DisabledList list, ListFile file, Options options) throws IOException {
         this.list = list;
+        this.file = file;
+        this.dates = file.dates();
+        this.options = options;
     }
 
     /** Bad rows are reported, and the others imported. Throws {@link BadInput} for a file that cannot be used at all. */
-    public static Report run(DisabledList list, InputStream csv, @Nullable String column, boolean dryRun)
+    public static Report run(DisabledList list, InputStream csv, Options options)
             throws IOException, InterruptedException {
         Path copy = Files.createTempFile("mailweir-list", ".csv");
         try (OutputStream out = Files.newOutputStream(copy)) {
             if (IOUtils.copyLarge(csv, out, 0, MAX_BYTES + 1) > MAX_BYTES) {
                 throw new BadInput("it is larger than " + (MAX_BYTES >> 20) + " MB; split it");
             }
-            return new ListImport(list).run(new ListFile(copy, column), dryRun);
+            return new ListImport(list, new ListFile(copy, options.column()), options).run();
         } catch (BadInput e) {
             throw new BadInput("nothing was imported: " + e.getMessage());
         } catch (UncheckedIOException e) {
@@ -88,7 +123,7 @@ public final class ListImport {
         }
     }
 
-    private Report run(ListFile file, boolean dryRun) throws IOException, InterruptedException {
+    private Report run() throws IOException, InterruptedException {
         try (Stream<ListFile.Row> all = file.rows()) {
             changes(all.peek(this::count)).forEach(entry -> {
                 long hash = MurmurHash3.hash128x64(entry.address().getBytes(UTF_8))[0];
@@ -99,36 +134,90 @@ public final class ListImport {
             });
         }
         boolean applied = true;
-        if (!dryRun) {
+        if (!options.dryRun()) {
             try (Stream<ListFile.Row> all = file.rows()) {
                 applied = list.disable(changes(all));
             }
         }
         long disabled = distinct(changing);
         return new Report(
-                dryRun, rows, disabled, distinct(complaining), rows - failed - disabled, failed, applied, errors);
+                options.dryRun(),
+                rows,
+                disabled,
+                distinct(complaining),
+                rows - failed - disabled,
+                failed,
+                undated,
+                applied,
+                file.skipped(),
+                List.copyOf(values.values()),
+                errors);
     }
 
     private void count(ListFile.Row row) {
         rows++;
-        if (row.entry() == null && ++failed <= MAX_ERRORS_LISTED) {
-            String cell = Cells.text(row.cell());
-            errors.add(new BadRow(
-                    row.number(),
-                    row.isWell()
-                            ? "its status says that the address is in use"
-                            : cell.isEmpty()
-                                    ? "it has no address"
-                                    : '"'
-                                            + Texts.cut(cell, MAX_QUOTED_CHARS)
-                                            + (cell.contains("\uFFFD")
-                                                    ? "\" is not in UTF-8; save the file as CSV UTF-8"
-                                                    : "\" is not one mail address")));
+        row.values().forEach(this::countValue);
+        Disable.Entry entry = entry(row);
+        if (entry == null && ++failed <= MAX_ERRORS_LISTED) {
+            errors.add(new BadRow(row.number(), fault(row)));
+        } else if (entry != null && entry.at() == null && !row.date().isEmpty()) {
+            undated++;
         }
     }
 
+    private void countValue(String text) {
+        String value = quote(text);
+        Meaning meaning = meaningOf(text);
+        int room = MAX_VALUES_LISTED * (Meaning.of(text) == Meaning.BOUNCE ? 1 : 2);
+        if (values.containsKey(value) || values.size() < room) {
+            values.merge(
+                    value,
+                    new Value(value, 1, meaning),
+                    (known, _) -> new Value(value, known.rows() + 1, known.becomes()));
+        }
+    }
+
+    /** An address that is in use stays so, whatever the whole list is said to be. */
+    private Meaning meaningOf(String value) {
+        Meaning meaning = Meaning.of(value);
+        return options.as() == null || meaning == Meaning.IN_USE
+                ? meaning
+                : options.as().meaning();
+    }
+
+    private Meaning meaningOf(ListFile.Row row) {
+        return row.values().stream()
+                .map(this::meaningOf)
+                .max(Comparator.naturalOrder())
+                .orElseGet(() -> meaningOf(""));
+    }
+
+    /** Null for a bad row. */
+    private Disable.@Nullable Entry entry(ListFile.Row row) {
+        Meaning meaning = meaningOf(row);
+        return Cells.address(row.cell())
+                .filter(_ -> meaning != Meaning.IN_USE)
+                .map(address -> new Disable.Entry(
+                        address.text(),
+                        meaning == Meaning.COMPLAINT ? DisabledReason.COMPLAINT : DisabledReason.IMPORTED,
+                        row.note().isEmpty() ? null : Texts.cut(row.note(), Disable.MAX_NOTE_CHARS),
+                        row.date().isEmpty() ? null : dates.read(row.date()).orElse(null)))
+                .orElse(null);
+    }
+
+    private String fault(ListFile.Row row) {
+        if (meaningOf(row) == Meaning.IN_USE) {
+            return "its status says that the address is in use";
+        }
+        return row.cell().isEmpty() ? "it has no address" : '"' + quote(row.cell()) + "\" is not one mail address";
+    }
+
+    static String quote(String text) {
+        return requireNonNull(Texts.cut(text, MAX_QUOTED_CHARS));
+    }
+
     private Stream<Disable.Entry> changes(Stream<ListFile.Row> all) {
-        return all.flatMap(row -> Stream.ofNullable(row.entry()))
+        return all.flatMap(row -> Stream.ofNullable(entry(row)))
                 .gather(Gatherers.windowFixed(ROWS_A_LOOK_UP))
                 .flatMap(some -> {
                     Map<Address, DisabledReason> disabled = list.reasons(some.stream()

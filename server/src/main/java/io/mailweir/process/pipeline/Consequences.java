@@ -18,7 +18,6 @@ import io.mailweir.core.mailstore.Delivery;
 import io.mailweir.core.mailstore.Messages;
 import io.mailweir.core.mailstore.StoredMessage;
 import io.mailweir.core.search.SearchIndex;
-import io.mailweir.process.Address;
 import io.mailweir.process.bounce.Forgetting;
 import io.mailweir.process.bounce.ReceivedNotice;
 import io.mailweir.process.bounce.Scoring;
@@ -27,8 +26,10 @@ import io.mailweir.process.classify.Extensions;
 import io.mailweir.process.classify.Subject;
 import io.mailweir.process.conversation.Threading;
 import io.mailweir.process.folder.Placements;
+import io.mailweir.process.participant.Participants;
 import io.mailweir.process.returnpath.Tie;
 import io.mailweir.process.tally.Tallies;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -88,8 +89,18 @@ public final class Consequences {
         }
     }
 
-    /** Runs inside the commit. */
-    void deleted(Round round, MessageState state, @Nullable Address erasing) {
+    /** Runs inside the commit. Erasing one person changes no other's score, so the mail's bounces then stay. */
+    void deleted(Round round, Deletion deletion) {
+        List<String> withdrawn = new ArrayList<>();
+        for (long id : deletion.messages()) {
+            FactTable.findAll(round.snapshot(), List.of(id))
+                    .forEach(state -> delete(round, state, deletion.erasing() != null, withdrawn));
+        }
+        scoring.withdraw(round, withdrawn);
+    }
+
+    /** @param withdrawn is given the mail's hash if its bounces are to be taken back */
+    private void delete(Round round, MessageState state, boolean keepsBounces, List<String> withdrawn) {
         Transaction tx = round.snapshot();
         StoredMessage message = state.message();
         if (state.facts() != null) {
@@ -98,13 +109,17 @@ public final class Consequences {
         }
         FactTable.remove(tx, message.id());
         SearchIndex.forget(tx, message.id());
+        Participants.remove(tx, message.id());
         SignsOfLife.of(round).remove(message.id());
         EventLog.erase(tx, message.id(), "message.");
         Commands.forget(tx, String.valueOf(message.id()));
-        Messages.remove(tx, message)
-                .ifPresentOrElse(
-                        heir -> Forgetting.moveBounces(round, message.hash(), heir),
-                        () -> scoring.withdraw(round, message.hash(), erasing));
+        Messages.remove(tx, message).ifPresentOrElse(heir -> Forgetting.moveBounces(tx, message.hash(), heir), () -> {
+            if (keepsBounces) {
+                Forgetting.detachBounces(tx, message.hash());
+            } else {
+                withdrawn.add(message.hash());
+            }
+        });
     }
 
     void flagged(Round round, long id, Flags.Change change) {
@@ -229,6 +244,9 @@ public final class Consequences {
     private static Threading threading(Round round) {
         return round.overlay(
                 Threading.class,
-                () -> new Threading(round, (tx, id) -> FactTable.find(tx, id).asMember()));
+                () -> new Threading(
+                        round,
+                        (tx, id) ->
+                                FactTable.findBrief(tx, List.of(id)).getFirst().asMember()));
     }
 }

@@ -6,6 +6,8 @@ import io.mailweir.api.Kind;
 import io.mailweir.api.Mail;
 import io.mailweir.core.mailstore.Delivery;
 import io.mailweir.process.Address;
+import io.mailweir.process.participant.AddressesInText;
+import io.mailweir.process.participant.Participant;
 import io.mailweir.process.returnpath.Outgoing;
 import io.mailweir.process.returnpath.Verp;
 import java.util.LinkedHashSet;
@@ -18,18 +20,22 @@ import org.jspecify.annotations.Nullable;
 /**
  * Who has to do with a mail, and what it says.
  *
- * @param people the addresses in its header and envelope, those that it reports on, and whom the mail that it answers went to
  * @param senders with their names
  * @param recipients everyone else, with their names
  */
 public record Correspondence(
         Kind kind,
-        Set<Address> people,
+        Set<Participant> participants,
         Set<String> senders,
         Set<String> recipients,
         @Nullable String subject,
         @Nullable String text,
         @Nullable String html) {
+    private static final List<String> SENDER_FIELDS =
+            List.of("from", "sender", "reply-to", "resent-from", "resent-sender");
+    private static final List<String> RECIPIENT_FIELDS =
+            List.of("to", "cc", "bcc", "resent-to", "resent-cc", "resent-bcc");
+
     static Correspondence of(
             Kind kind, Mail mail, boolean hasText, List<Delivery> deliveries, @Nullable Outgoing answered) {
         List<Address> from = addresses(Stream.of(
@@ -37,31 +43,42 @@ public record Correspondence(
                         mail.replyTo().stream(),
                         deliveries.stream().map(Delivery::sender))
                 .flatMap(some -> some));
-        List<Address> to = addresses(Stream.of(
+        List<Address> about = addresses(Stream.of(
                         Stream.ofNullable(answered)
                                 .map(outgoing -> outgoing.recipient().text()),
                         deliveries.stream()
                                 .flatMap(delivery -> Verp.recipientIn(delivery.recipient()).stream())
                                 .map(Address::text),
-                        deliveries.stream().map(Delivery::recipient),
-                        mail.recipients().stream().flatMap(each -> Stream.of(each.address(), each.finalAddress())),
-                        mail.to().stream(),
-                        mail.cc().stream())
+                        mail.recipients().stream().flatMap(each -> Stream.of(each.address(), each.finalAddress())))
                 .flatMap(some -> some));
+        List<Address> deliveredTo = addresses(deliveries.stream().map(Delivery::recipient));
+        List<Address> to = addresses(Stream.concat(mail.to().stream(), mail.cc().stream()));
+        List<String> senderFields = values(mail, SENDER_FIELDS);
+        List<String> recipientFields = values(mail, RECIPIENT_FIELDS);
+        Set<Participant> participants = Stream.of(
+                        as(Participant.Role.SENDER, from, senderFields),
+                        as(Participant.Role.RECIPIENT, to, recipientFields),
+                        as(Participant.Role.DELIVERED_TO, deliveredTo, List.of()),
+                        as(Participant.Role.ABOUT, about, mail.addressesInNotice()))
+                .flatMap(some -> some)
+                .collect(Collectors.toSet());
         return new Correspondence(
                 kind,
-                Stream.concat(from.stream(), to.stream()).collect(Collectors.toSet()),
-                texts(from, mail, "from", "sender", "resent-from"),
-                texts(to, mail, "to", "cc", "bcc", "resent-to", "resent-cc"),
+                participants,
+                texts(from.stream(), senderFields),
+                texts(Stream.of(about, deliveredTo, to).flatMap(List::stream), recipientFields),
                 mail.subject(),
                 hasText ? mail.text() : null,
                 hasText ? mail.html() : null);
     }
 
-    public boolean involves(Address person) {
-        return people.contains(person)
-                || Stream.concat(senders.stream(), recipients.stream())
-                        .anyMatch(person.mentions().asPredicate());
+    private static Stream<Participant> as(Participant.Role role, List<Address> addresses, List<String> texts) {
+        return Stream.concat(addresses.stream(), texts.stream().flatMap(AddressesInText::in))
+                .map(address -> new Participant(address, role));
+    }
+
+    private static List<String> values(Mail mail, List<String> fields) {
+        return fields.stream().flatMap(field -> mail.headers(field).stream()).toList();
     }
 
     private static List<Address> addresses(Stream<? extends @Nullable String> written) {
@@ -70,10 +87,8 @@ public record Correspondence(
                 .toList();
     }
 
-    private static Set<String> texts(List<Address> addresses, Mail mail, String... fields) {
-        return Stream.concat(
-                        addresses.stream().map(Address::text),
-                        Stream.of(fields).flatMap(field -> mail.headers(field).stream()))
+    private static Set<String> texts(Stream<Address> addresses, List<String> fields) {
+        return Stream.concat(addresses.map(Address::text), fields.stream())
                 .collect(Collectors.toCollection(LinkedHashSet::new));
     }
 }

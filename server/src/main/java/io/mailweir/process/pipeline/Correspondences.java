@@ -38,7 +38,7 @@ public record Correspondences(Database database, Bodies bodies, Evaluator evalua
         return database.read(tx -> {
             Map<Long, List<Delivery>> deliveries = Deliveries.of(tx, ids);
             Map<Long, Supplier<Correspondence>> found = new HashMap<>();
-            FactTable.findAll(tx, ids)
+            FactTable.findBrief(tx, ids)
                     .forEach(state -> found.put(
                             state.message().id(),
                             open(

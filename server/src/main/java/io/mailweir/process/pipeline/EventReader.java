@@ -15,6 +15,8 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Gives events the form in which they are listed and sent. */
 public final class EventReader {
+    public static final String SOURCE_MAIL_STUCK = "source.mail_stuck";
+
     /** Every type of event that is emitted. */
     public static final List<String> TYPES = List.of(
             Consequences.MESSAGE_RECEIVED,
@@ -26,7 +28,8 @@ public final class EventReader {
             Decider.ADDRESS_PROBED,
             Decider.ADDRESS_UNCONFIRMED,
             Breaker.TRIPPED,
-            Breaker.CLOSED);
+            Breaker.CLOSED,
+            SOURCE_MAIL_STUCK);
 
     /** Receivers limit the size of a request. The message's own route has the whole text. */
     private static final int MAX_TEXT_CHARS = 200_000;

@@ -28,6 +28,11 @@ final class FactTable implements Round.Overlay {
     static final String FLAG_COLUMNS =
             "g.seen, g.answered, g.flagged, g.deleted, g.draft, g.shelf, g.banned, g.corrected_kind";
     static final String COLUMNS = "m.*, f.bundle, f.announced, f.revision, " + FLAG_COLUMNS;
+    /** For all that needs neither a report's recipients nor an extension's value. What is read so must not be stored again. */
+    static final String BRIEF_COLUMNS = COLUMNS.replace("f.bundle", "coalesce(f.brief, f.bundle) AS bundle");
+
+    private static final int LONG_BUNDLE_CHARS = 8 << 10;
+
     static final String TABLES = " FROM messages m LEFT JOIN message_facts f ON f.message_id = m.id"
             + " LEFT JOIN message_flags g ON g.message_id = m.id ";
 
@@ -96,11 +101,11 @@ final class FactTable implements Round.Overlay {
         SearchIndex.request(tx, toIndex);
         flagged.forEach((id, flags) -> flags.save(tx, id));
         tx.updateEach("""
-                INSERT INTO message_facts (message_id, kind, audience, sender, link, announced, revision, bundle)
-                VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+                INSERT INTO message_facts (message_id, kind, audience, sender, link, announced, revision, bundle, brief)
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
                 ON CONFLICT (message_id) DO UPDATE SET
                     kind = excluded.kind, audience = excluded.audience, sender = excluded.sender, link = excluded.link,
-                    announced = excluded.announced, revision = excluded.revision, bundle = excluded.bundle
+                    announced = excluded.announced, revision = excluded.revision, bundle = excluded.bundle, brief = excluded.brief
                 """, changed.values(), FactTable::row);
     }
 
@@ -108,6 +113,7 @@ final class FactTable implements Round.Overlay {
         MailFacts facts = requireNonNull(state.facts());
         Address sender = Address.of(requireNonNullElse(facts.heading().from(), ""));
         String messageId = state.messageId();
+        String bundle = Json.write(facts.bundle());
         return Transaction.values(
                 state.message().id(),
                 facts.verdict().kind(),
@@ -116,7 +122,8 @@ final class FactTable implements Round.Overlay {
                 messageId == null ? null : Link.of(state.message().mailbox(), messageId),
                 state.announced(),
                 state.revision(),
-                Json.write(facts.bundle()));
+                bundle,
+                bundle.length() < LONG_BUNDLE_CHARS ? null : Json.write(facts.brief()));
     }
 
     static MessageState find(Transaction tx, long id) {
@@ -127,6 +134,11 @@ final class FactTable implements Round.Overlay {
     /** In the order of their ids. */
     static List<MessageState> findAll(Transaction tx, List<Long> ids) {
         return tx.listIn("SELECT " + COLUMNS + TABLES + "WHERE m.id IN (?) ORDER BY m.id", FactTable::state, ids);
+    }
+
+    /** The same with {@link #BRIEF_COLUMNS}. */
+    static List<MessageState> findBrief(Transaction tx, List<Long> ids) {
+        return tx.listIn("SELECT " + BRIEF_COLUMNS + TABLES + "WHERE m.id IN (?) ORDER BY m.id", FactTable::state, ids);
     }
 
     static List<Long> processed(Transaction tx, List<Long> ids) {

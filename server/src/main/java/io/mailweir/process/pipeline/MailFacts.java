@@ -4,15 +4,18 @@ import io.mailweir.api.Audience;
 import io.mailweir.api.Fact;
 import io.mailweir.api.Heading;
 import io.mailweir.api.Verdict;
+import io.mailweir.core.Json;
 import io.mailweir.core.derive.Bundle;
 import io.mailweir.process.classify.Extensions;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.NullNode;
 
 /** A mail's facts, with the built-in ones in their own types. */
 record MailFacts(Bundle bundle, Heading heading, Verdict verdict, Audience audience) {
@@ -48,6 +51,26 @@ record MailFacts(Bundle bundle, Heading heading, Verdict verdict, Audience audie
             }
         });
         return errors.isEmpty() ? null : String.join("; ", errors);
+    }
+
+    /** Without what makes a bundle long: the recipients of a report, and the values of the user's extensions. */
+    Bundle brief() {
+        var shortVerdict = new Verdict(
+                verdict.kind(),
+                verdict.rule(),
+                verdict.originalMessageId(),
+                verdict.originalSender(),
+                List.of(),
+                null,
+                verdict.problems());
+        Map<String, Bundle.Entry> entries = new LinkedHashMap<>();
+        bundle.facts().forEach((name, entry) -> {
+            JsonNode value = name.equals(Fact.VERDICT.name())
+                    ? Json.MAPPER.valueToTree(shortVerdict)
+                    : Extensions.isBuiltIn(name) ? entry.value() : NullNode.getInstance();
+            entries.put(name, new Bundle.Entry(entry.version(), value, entry.error(), List.of()));
+        });
+        return new Bundle(entries);
     }
 
     /** The facts of the user's extensions. */

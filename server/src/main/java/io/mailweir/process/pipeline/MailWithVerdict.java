@@ -52,6 +52,11 @@ class MailWithVerdict implements Mail {
     }
 
     @Override
+    public List<String> addressesInNotice() {
+        return mail.addressesInNotice();
+    }
+
+    @Override
     public @Nullable Recipient unnamedRecipient() {
         return verdict.unnamedRecipient();
     }

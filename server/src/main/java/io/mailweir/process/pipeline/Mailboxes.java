@@ -42,16 +42,33 @@ public final class Mailboxes {
     public boolean isOurs(String recipient) {
         Address address = Address.of(recipient);
         return address.localPart().equals("postmaster")
-                || returnAddresses.stream()
-                        .anyMatch(base -> address.domain().equals(base.domain())
-                                && (address.localPart() + "+").startsWith(base.localPart() + "+"))
+                || isReturnPath(address)
                 || find(address).isPresent();
     }
 
-    /** Whether the configuration has this very address, and not just a pattern that it fits. */
-    public boolean isNamed(Address address) {
-        return returnAddresses.contains(address)
-                || mailboxes.stream().anyMatch(mailbox -> mailbox.addresses().contains(address));
+    /** Whether the configuration shows that an address is the operator's. A pattern that fits every address shows nothing. */
+    public boolean isOwn(Address address) {
+        return isReturnPath(address)
+                || tellingPatterns()
+                        .anyMatch(pattern ->
+                                spellings(address).anyMatch(spelling -> Texts.matchesGlob(pattern.text(), spelling)));
+    }
+
+    /** Whether any mailbox names its addresses. */
+    public boolean knowsOwnAddresses() {
+        return tellingPatterns().findAny().isPresent();
+    }
+
+    private Stream<Address> tellingPatterns() {
+        return mailboxes.stream()
+                .flatMap(mailbox -> mailbox.addresses().stream())
+                .filter(pattern -> !pattern.text().matches("\\*(?:@\\*)?"));
+    }
+
+    private boolean isReturnPath(Address address) {
+        return returnAddresses.stream()
+                .anyMatch(base -> address.domain().equals(base.domain())
+                        && (address.localPart() + "+").startsWith(base.localPart() + "+"));
     }
 
     /** Whether an address is one of a mailbox's, also where an earlier mailbox takes its mail. */

@@ -21,6 +21,7 @@ final class MessageList {
     record Listed(MessageState state, @Nullable Long conversation) {}
 
     private static final String SELECT = "SELECT " + FactTable.COLUMNS + ", c.public_id";
+    private static final String SELECT_BRIEF = "SELECT " + FactTable.BRIEF_COLUMNS + ", c.public_id";
     private static final String TABLES = FactTable.TABLES + Conversations.JOIN + "WHERE ";
 
     /** On SQLite, CROSS JOIN keeps the index as the outer loop. */
@@ -31,6 +32,10 @@ final class MessageList {
 
     static Optional<Listed> find(Transaction tx, long id) {
         return tx.first(SELECT + TABLES + "m.id = ?", MessageList::listed, id);
+    }
+
+    static List<Listed> findBrief(Transaction tx, List<Long> ids) {
+        return tx.listIn(SELECT_BRIEF + TABLES + "m.id IN (?)", MessageList::listed, ids);
     }
 
     /** Newest first. The order is by the id of whichever table has the index for the filter. */
@@ -72,8 +77,8 @@ final class MessageList {
         conditions.put(id + " <= ?", Math.min(beforeId - 1, span.lastId()));
         conditions.values().removeIf(Objects::isNull);
         return tx.list(
-                SELECT + (byWords ? SEARCHED_TABLES : TABLES) + String.join(" AND ", conditions.keySet()) + " ORDER BY "
-                        + id + " DESC LIMIT " + limit,
+                SELECT_BRIEF + (byWords ? SEARCHED_TABLES : TABLES) + String.join(" AND ", conditions.keySet())
+                        + " ORDER BY " + id + " DESC LIMIT " + limit,
                 MessageList::listed,
                 conditions.values().toArray());
     }

@@ -82,7 +82,8 @@ public final class MessageReader implements AutoCloseable {
 
     /** What an event does not keep of its message. */
     ObjectNode content(long id, int maxChars) {
-        var stored = database.read(tx -> Map.entry(FactTable.find(tx, id), Deliveries.of(tx, id)));
+        var stored = database.read(
+                tx -> Map.entry(FactTable.findBrief(tx, List.of(id)).getFirst(), Deliveries.of(tx, id)));
         return content(withFacts(stored.getKey()), stored.getValue(), maxChars);
     }
 

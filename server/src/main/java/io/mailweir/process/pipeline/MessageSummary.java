@@ -4,8 +4,10 @@ import io.mailweir.api.Audience;
 import io.mailweir.api.Heading;
 import io.mailweir.api.Kind;
 import io.mailweir.core.Level;
+import io.mailweir.core.db.Transaction;
 import io.mailweir.core.mailstore.StoredMessage;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A message as lists show it. What is read from the mail is null until it has been processed. */
@@ -30,6 +32,13 @@ public record MessageSummary(
         @Nullable String subject,
         @Nullable Instant date,
         @Nullable String error) {
+    /** Those of some mails that exist. */
+    public static List<MessageSummary> of(Transaction tx, List<Long> ids) {
+        return MessageList.findBrief(tx, ids).stream()
+                .map(listed -> of(listed.state(), listed.conversation()))
+                .toList();
+    }
+
     static MessageSummary of(MessageState state, @Nullable Long conversation) {
         StoredMessage message = state.message();
         MailFacts facts = state.facts();

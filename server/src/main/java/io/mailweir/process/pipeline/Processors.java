@@ -9,7 +9,6 @@ import io.mailweir.core.derive.Source;
 import io.mailweir.core.derive.Walks;
 import io.mailweir.core.derive.Work;
 import io.mailweir.core.mailstore.Bodies;
-import io.mailweir.process.Address;
 import io.mailweir.process.bounce.Scoring;
 import io.mailweir.process.classify.Extensions;
 import io.mailweir.process.classify.Senders;
@@ -44,12 +43,7 @@ public final class Processors {
                         .forEach(id -> round.causedBy(id, () -> consequences.flagged(round, id, command.payload())))));
         all.add(Commands.processor(
                 Deletion.COMMAND,
-                (round, command) -> round.afterwards(last -> {
-                    String erasing = command.payload().erasing();
-                    FactTable.findAll(last.snapshot(), command.payload().messages())
-                            .forEach(state ->
-                                    consequences.deleted(last, state, erasing == null ? null : Address.of(erasing)));
-                })));
+                (round, command) -> round.afterwards(last -> consequences.deleted(last, command.payload()))));
         return all;
     }
 

@@ -7,11 +7,13 @@ import io.mailweir.core.derive.Origin;
 import io.mailweir.core.derive.Round;
 import io.mailweir.core.derive.Source;
 import io.mailweir.core.derive.Walks;
+import io.mailweir.core.derive.Work;
 import io.mailweir.core.mailstore.Deliveries;
 import io.mailweir.core.mailstore.Messages;
 import io.mailweir.process.classify.Senders;
 import io.mailweir.process.classify.Subject;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** Brings the facts of mail that was processed before up to date, within a round. */
@@ -29,6 +31,11 @@ record StoredMail(Evaluator evaluator, Consequences consequences) implements Wal
         } else {
             revise(round, state, state.flags(), Set.of(changed), origin);
         }
+    }
+
+    @Override
+    public Optional<Work> workFor(Transaction tx, long id) {
+        return Messages.find(tx, id).map(message -> MailProcessor.again(message, message.storedAt()));
     }
 
     /** Copies in other mailboxes follow, since they share their bounces. */

@@ -50,7 +50,7 @@ public final class Stubs {
 
     public List<Candidate> candidates(Transaction tx, List<Long> ids) {
         Map<Long, List<Delivery>> deliveries = Deliveries.of(tx, ids);
-        return FactTable.findAll(tx, ids).stream()
+        return FactTable.findBrief(tx, ids).stream()
                 .map(state -> {
                     MailFacts facts = state.facts();
                     return new Candidate(

@@ -2,25 +2,53 @@ package io.mailweir.process.privacy;
 
 import io.mailweir.core.Failure;
 import io.mailweir.core.db.Database;
+import io.mailweir.core.db.Redaction;
+import io.mailweir.core.db.Transaction;
 import io.mailweir.core.derive.Commands;
+import io.mailweir.core.derive.Deriver;
 import io.mailweir.core.derive.Processor;
 import io.mailweir.core.events.EventLog;
 import io.mailweir.core.jobs.Jobs;
 import io.mailweir.core.mailstore.Bodies;
+import io.mailweir.core.mailstore.Messages;
+import io.mailweir.core.mailstore.StoredMessage;
+import io.mailweir.parser.MailReader;
 import io.mailweir.process.Address;
+import io.mailweir.process.bounce.AddressBook;
 import io.mailweir.process.bounce.Forgetting;
 import io.mailweir.process.classify.Senders;
+import io.mailweir.process.participant.AddressesInText;
 import io.mailweir.process.pipeline.Correspondences;
 import io.mailweir.process.pipeline.Deletion;
+import io.mailweir.process.pipeline.Mailboxes;
 import io.mailweir.process.returnpath.ReturnPaths;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
-import java.util.SortedSet;
-import java.util.stream.Gatherers;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Erases a person in short steps, each of which can be repeated. So one that was cut off is finished by asking again. */
-public record Erasure(Database database, Commands commands, Bodies bodies, Correspondences mails) {
+/**
+ * Erases a person in short steps, each of which can be repeated. So one that was cut off is finished by asking again.
+ *
+ * @param elsewhere erases what packages above this one hold
+ */
+public record Erasure(
+        Database database,
+        Commands commands,
+        Bodies bodies,
+        Correspondences mails,
+        Mailboxes mailboxes,
+        BiConsumer<Address, Redaction> elsewhere) {
+    /** The address is no person's, and erasing it would delete the mail of many. */
+    public static final class NoPerson extends Failure {
+        NoPerson(String cause) {
+            super(cause);
+        }
+    }
+
     /**
      * What was erased, or would be.
      *
@@ -35,7 +63,6 @@ public record Erasure(Database database, Commands commands, Bodies bodies, Corre
         static final Commands.Type<Erase> COMMAND = new Commands.Type<>("erase", Erase.class);
     }
 
-    private static final int MAILS_A_COMMAND = 20;
     private static final String PLACEHOLDER = "erased@erased.invalid";
 
     public static Processor processor() {
@@ -49,31 +76,82 @@ public record Erasure(Database database, Commands commands, Bodies bodies, Corre
                 }));
     }
 
-    /** Throws a {@link Failure} when processing does not get to it. */
-    public Report erase(Address person, boolean suppress, boolean dryRun) throws InterruptedException {
-        var finder = new PersonsMail(database, mails);
-        SortedSet<Long> own = finder.of(person);
+    /**
+     * Throws {@link NoPerson}, and another {@link Failure} when processing does not get to it.
+     *
+     * @param suppress null keeps the keyed hash of an address that is disabled, which would else be mailed again
+     */
+    public Report erase(Address person, @Nullable Boolean suppress, boolean dryRun) throws InterruptedException {
+        PersonsMail own = mailOf(person);
         Set<String> serials = ReturnPaths.issuedFor(database, person).keySet();
-        int mentions = finder.countMentions(person, own);
+        int mentions = own.countMentions(database, person);
+        boolean keepsHash = suppress != null ? suppress : database.read(tx -> AddressBook.isDisabled(tx, person));
         if (dryRun) {
-            return new Report(own.size(), serials.size(), mentions, suppress, true, false);
+            return new Report(own.ids().size(), serials.size(), mentions, keepsHash, true, false);
         }
-
-        for (List<Long> some :
-                own.stream().gather(Gatherers.windowFixed(MAILS_A_COMMAND)).toList()) {
-            apply(Deletion.COMMAND, new Deletion(some, person.text()));
-        }
+        // First, so that their bounces are not scored anew for each mail; and last, for what has been processed
+        // meanwhile.
+        var erase = new Erase(person.text(), keepsHash);
+        apply(Erase.COMMAND, erase);
+        delete(own.ids(), person);
         ReturnPaths.remove(database, serials);
-        apply(Erase.COMMAND, new Erase(person.text(), suppress));
-        EventLog.erase(database, person.text(), person.mentions(), PLACEHOLDER);
-        Jobs.erase(database, person.text(), person.mentions());
-        return new Report(own.size(), serials.size(), mentions, suppress, false, wipe(true));
+        apply(Erase.COMMAND, erase);
+        redact(person);
+        return new Report(
+                own.ids().size(),
+                serials.size(),
+                mentions,
+                database.read(tx -> AddressBook.isDisabled(tx, person)),
+                false,
+                wipe(true));
+    }
+
+    private PersonsMail mailOf(Address person) {
+        if (MailReader.isMailerDaemon(person.text())) {
+            throw new NoPerson(
+                    "that is a mailer daemon's address, and erasing it would delete the bounces of many people");
+        }
+        if (mailboxes.isOwn(person)) {
+            throw new NoPerson("that is an address of your own, and erasing it would delete all mail to it");
+        }
+        PersonsMail own = PersonsMail.find(database, mails, person);
+        if (own.wasDeliveredTo() && !mailboxes.knowsOwnAddresses()) {
+            throw new NoPerson(
+                    "mail was delivered to that address, so erasing it would delete the mail of others; if it is not yours, name your own addresses in a [[mailbox]]");
+        }
+        return own;
+    }
+
+    /** Events come last, since until then new ones can quote a note. */
+    private void redact(Address person) {
+        var redaction = new Redaction(
+                database,
+                Transaction.roughly(person.localPart()) + "@%",
+                text -> AddressesInText.replace(text, person, PLACEHOLDER),
+                Deriver::interrupt);
+        Forgetting.redact(redaction);
+        ReturnPaths.redact(redaction);
+        Commands.redact(redaction);
+        Jobs.redact(redaction);
+        elsewhere.accept(person, redaction);
+        EventLog.erase(database, person.text());
+        EventLog.redact(redaction);
     }
 
     /** Deletes one mail. Its bounces go with it. */
     public void delete(long messageId) throws InterruptedException {
-        apply(Deletion.COMMAND, new Deletion(List.of(messageId), null));
+        delete(List.of(messageId), null);
         wipe(false);
+    }
+
+    private void delete(Collection<Long> ids, @Nullable Address erasing) throws InterruptedException {
+        new MergeEvents(database).forgetSubjectsOf(ids, erasing);
+        List<StoredMessage> messages = database.read(tx -> Messages.byId(tx, List.copyOf(ids))).values().stream()
+                .sorted(Comparator.comparingLong(StoredMessage::id))
+                .toList();
+        for (Deletion deletion : Deletion.of(messages, erasing == null ? null : erasing.text())) {
+            apply(Deletion.COMMAND, deletion);
+        }
     }
 
     private <C extends Record> void apply(Commands.Type<C> type, C command) throws InterruptedException {

@@ -35,7 +35,7 @@ public record Export(Database database, AddressBook addresses, MessageReader mes
                         .map(mail -> new Sent(mail.issuedAt(), mail.probe(), mail.context()))
                         .toList());
         json.writeArrayPropertyStart("messages");
-        for (long id : new PersonsMail(database, mails).of(person)) {
+        for (long id : PersonsMail.find(database, mails, person).ids()) {
             StoredMessage message = messages.find(id).orElse(null);
             ObjectNode view = messages.show(id).orElse(null);
             if (message != null && view != null) {

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Starts, shows and cancels runs. */
 public final class Rederivations {
-    static final String QUEUE = "rederivation";
+    public static final String QUEUE = "rederivation";
 
     /** Each outstanding run has one job. */
     static final int MAX_QUEUED = 100;

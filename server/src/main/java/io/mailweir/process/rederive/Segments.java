@@ -1,6 +1,8 @@
 package io.mailweir.process.rederive;
 
+import io.mailweir.core.Batches;
 import io.mailweir.core.db.Database;
+import io.mailweir.core.db.StoreException;
 import io.mailweir.core.derive.Inbox;
 import io.mailweir.core.derive.Lane;
 import io.mailweir.core.jobs.Job;
@@ -16,7 +18,6 @@ import io.mailweir.process.pipeline.MailProcessor;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -45,7 +46,7 @@ public final class Segments implements AutoCloseable {
         this.clock = clock;
         this.inbox = inbox;
         this.evaluator = evaluator;
-        this.worker = new JobWorker(database, clock, Rederivations.QUEUE, POLICY, this::carry);
+        this.worker = new JobWorker(database, clock, Rederivations.QUEUE, POLICY, this::carry).watchingForCrashes();
     }
 
     public Segments start() {
@@ -75,16 +76,18 @@ public final class Segments implements AutoCloseable {
             } else if (pages == PAGES_A_SEGMENT) {
                 handOver(run);
             } else {
-                review(run, runsOf(page, PAGE, PAGE_BYTES).getFirst());
+                review(
+                        run,
+                        Batches.of(page, PAGE, StoredMessage::size, PAGE_BYTES).getFirst());
             }
         }
     }
 
     private void review(Run run, List<StoredMessage> page) throws InterruptedException {
-        List<CompletableFuture<Evaluator.Review>> reading = runsOf(page, SLICE, SLICE_BYTES).stream()
-                .map(slice -> readers.submit(() ->
-                        evaluator.review(slice.stream().map(StoredMessage::id).toList())))
-                .toList();
+        List<CompletableFuture<Evaluator.Review>> reading =
+                Batches.of(page, SLICE, StoredMessage::size, SLICE_BYTES).stream()
+                        .map(slice -> readers.submit(() -> review(slice)))
+                        .toList();
         List<Evaluator.Review> reviews = reading.stream().map(Pool::result).toList();
         awaitDeriver();
         Instant now = clock.instant();
@@ -142,18 +145,16 @@ public final class Segments implements AutoCloseable {
         }
     }
 
-    private static List<List<StoredMessage>> runsOf(List<StoredMessage> messages, int maxCount, long maxBytes) {
-        List<List<StoredMessage>> runs = new ArrayList<>();
-        long bytes = 0;
-        for (StoredMessage message : messages) {
-            if (runs.isEmpty() || runs.getLast().size() == maxCount || bytes >= maxBytes) {
-                runs.add(new ArrayList<>());
-                bytes = 0;
+    /** A slice that fails is left to the deriver, which finds the mail that is to blame and sets it aside. */
+    private Evaluator.Review review(List<StoredMessage> slice) {
+        try {
+            return evaluator.review(slice.stream().map(StoredMessage::id).toList());
+        } catch (RuntimeException | VirtualMachineError e) {
+            if (StoreException.isOutage(e)) {
+                throw e;
             }
-            runs.getLast().add(message);
-            bytes += message.size();
+            return new Evaluator.Review(slice, 0, 0, 0);
         }
-        return runs;
     }
 
     @Override

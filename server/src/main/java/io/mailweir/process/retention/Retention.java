@@ -1,12 +1,12 @@
 package io.mailweir.process.retention;
 
-import io.mailweir.core.Failure;
 import io.mailweir.core.db.Cursors;
 import io.mailweir.core.db.Database;
 import io.mailweir.core.db.Lease;
 import io.mailweir.core.db.StoreException;
 import io.mailweir.core.db.Transaction;
 import io.mailweir.core.mailstore.Bodies;
+import io.mailweir.core.mailstore.FailedMail;
 import io.mailweir.core.mailstore.Messages;
 import io.mailweir.core.mailstore.Selection;
 import io.mailweir.core.mailstore.StoredMessage;
@@ -19,22 +19,23 @@ import io.mailweir.process.returnpath.ReturnPaths;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Makes a pass over what has come of age. Each limit of each mailbox has a cursor, so a mail is looked at once for it.
  * Mail that has to stay for now is noted as held, and looked at again in every pass.
  */
 public final class Retention implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(Retention.class);
+
     private static final int PAGE = 100;
 
     private final RetentionSettings settings;
@@ -74,6 +75,13 @@ public final class Retention implements AutoCloseable {
     public Retention start() {
         loop.start();
         return this;
+    }
+
+    public Optional<String> warning(Transaction tx) {
+        return loop.warning()
+                .or(() -> FailedMail.in(tx, "retention_held")
+                        .map(failed -> "retention cannot reduce " + failed
+                                + "; each pass tries again, until the mail is deleted"));
     }
 
     private boolean step() {
@@ -129,12 +137,9 @@ public final class Retention implements AutoCloseable {
             if (due.isEmpty()) {
                 return false;
             }
-            Set<Long> held = reduce(due, now);
+            Map<Long, Optional<String>> held = reduceOrSetAside(due, now);
             return database.write(tx -> {
-                tx.updateEach(
-                        "INSERT INTO retention_held (message_id) VALUES (?) ON CONFLICT DO NOTHING",
-                        held,
-                        id -> Transaction.values(id));
+                hold(tx, held);
                 return Cursors.advance(tx, cursor, position, due.getLast());
             });
         });
@@ -143,18 +148,19 @@ public final class Retention implements AutoCloseable {
     private void revisitHeld(Instant now) {
         var position = new AtomicLong();
         repeat(() -> {
-            List<Long> page = database.read(tx -> tx.list(
-                    "SELECT message_id FROM retention_held WHERE message_id > ? ORDER BY message_id LIMIT ?",
-                    row -> row.number("message_id"),
+            Map<Long, Optional<String>> before = new TreeMap<>();
+            before.putAll(database.read(tx -> tx.map(
+                    "SELECT * FROM retention_held WHERE message_id > ? ORDER BY message_id LIMIT ?",
+                    row -> Map.entry(row.number("message_id"), Optional.ofNullable(row.textOrNull("error"))),
                     position.get(),
-                    PAGE));
-            Set<Long> held = reduce(page, now);
-            List<Long> freed = page.stream().filter(id -> !held.contains(id)).toList();
-            if (!freed.isEmpty()) {
+                    PAGE)));
+            List<Long> page = List.copyOf(before.keySet());
+            Map<Long, Optional<String>> held = reduceOrSetAside(page, now);
+            if (!held.equals(before)) {
                 database.write(tx -> {
                     tx.updateEach(
-                            "DELETE FROM retention_held WHERE message_id = ?", freed, id -> Transaction.values(id));
-                    return true;
+                            "DELETE FROM retention_held WHERE message_id = ?", page, id -> Transaction.values(id));
+                    return hold(tx, held);
                 });
             }
             page.forEach(position::set);
@@ -167,10 +173,38 @@ public final class Retention implements AutoCloseable {
         var position = new AtomicLong();
         repeat(() -> {
             List<Long> page = database.read(tx -> Messages.restoredAfter(tx, position.get(), PAGE));
-            reduce(page, now);
+            Map<Long, Optional<String>> held = reduceOrSetAside(page, now);
+            if (!held.isEmpty()) {
+                database.write(tx -> hold(tx, held));
+            }
             page.forEach(position::set);
             return page.size() == PAGE;
         });
+    }
+
+    private static int hold(Transaction tx, Map<Long, Optional<String>> held) {
+        tx.updateEach(
+                "INSERT INTO retention_held (message_id, error) VALUES (?, ?) ON CONFLICT (message_id) DO UPDATE SET error = excluded.error",
+                held.entrySet(),
+                mail -> Transaction.values(mail.getKey(), mail.getValue().orElse(null)));
+        return held.size();
+    }
+
+    /** Returns those that have to stay for now, each with its error if it has failed. After a failure it goes one by one. */
+    private Map<Long, Optional<String>> reduceOrSetAside(List<Long> ids, Instant now) {
+        Map<Long, Optional<String>> held = new HashMap<>();
+        try {
+            reduce(ids, now).forEach(id -> held.put(id, Optional.empty()));
+        } catch (RuntimeException | VirtualMachineError e) {
+            if (StoreException.isOutage(e)) {
+                throw e;
+            }
+            ids.forEach(id -> held.putAll(
+                    ids.size() == 1
+                            ? Map.of(id, Optional.of(FailedMail.describe(e)))
+                            : reduceOrSetAside(List.of(id), now)));
+        }
+        return held;
     }
 
     /** Returns those that have to stay for now. */
@@ -196,7 +230,7 @@ public final class Retention implements AutoCloseable {
             if (stopping) {
                 held.add(message.id());
             } else {
-                reduce(message, kept);
+                stubs.reduce(message, kept);
             }
         });
         return held;
@@ -214,16 +248,6 @@ public final class Retention implements AutoCloseable {
                 .filter(message -> !found.present().contains(message.id()))
                 .forEach(due::remove);
         return found.unknown();
-    }
-
-    private void reduce(StoredMessage message, StoredMessage.Kept kept) {
-        try {
-            stubs.reduce(message, kept);
-        } catch (StoreException e) {
-            throw e;
-        } catch (RuntimeException e) {
-            LOG.warn("retention passes over message {}: {}", message.id(), Failure.describe(e));
-        }
     }
 
     @Override

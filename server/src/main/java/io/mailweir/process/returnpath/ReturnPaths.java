@@ -1,6 +1,7 @@
 package io.mailweir.process.returnpath;
 
 import io.mailweir.core.db.Database;
+import io.mailweir.core.db.Redaction;
 import io.mailweir.core.db.Row;
 import io.mailweir.core.db.Transaction;
 import io.mailweir.core.threads.Pace;
@@ -166,6 +167,10 @@ public final class ReturnPaths {
                             serial -> Transaction.values(HexFormat.of().parseHex(serial)));
                     return true;
                 }));
+    }
+
+    public static void redact(Redaction redaction) {
+        redaction.inJson("return_paths", "context", "serial");
     }
 
     /** Facts of stored mail rest on these, so they stay. */

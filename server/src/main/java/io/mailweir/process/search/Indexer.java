@@ -1,17 +1,24 @@
 package io.mailweir.process.search;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import io.mailweir.core.Batches;
 import io.mailweir.core.Texts;
 import io.mailweir.core.db.Database;
 import io.mailweir.core.db.FullText;
 import io.mailweir.core.db.Lease;
+import io.mailweir.core.db.StoreException;
+import io.mailweir.core.db.Transaction;
 import io.mailweir.core.derive.Inbox;
+import io.mailweir.core.mailstore.FailedMail;
 import io.mailweir.core.search.Search;
 import io.mailweir.core.search.SearchIndex;
 import io.mailweir.core.search.Words;
 import io.mailweir.core.threads.Loop;
 import io.mailweir.core.threads.Signal;
+import io.mailweir.process.participant.Participant;
+import io.mailweir.process.participant.Participants;
 import io.mailweir.process.pipeline.Correspondence;
 import io.mailweir.process.pipeline.Correspondences;
 import java.time.Clock;
@@ -20,6 +27,7 @@ import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
@@ -27,7 +35,7 @@ import java.util.stream.Stream;
 import org.jsoup.Jsoup;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the mail that waits for the index, and writes its words in short commits. It gives way to a backlog of new mail. */
+/** Reads the mail that waits for the index, and writes its words and participants in short commits. It gives way to a backlog of new mail. */
 public final class Indexer {
     private static final int MAILS_A_STEP = 200;
     private static final int WORDS_A_COMMIT = 30_000;
@@ -36,12 +44,18 @@ public final class Indexer {
     private static final int MAX_HTML_CHARS = 1_000_000;
     private static final int MAX_BODY_WORDS = 10_000;
     private static final int MAX_FIELD_WORDS = 2_000;
+
+    /** With their positions, the words of all four fields then fit PostgreSQL's tsvector, which holds 1 MB. */
+    private static final int MAX_BODY_BYTES = 500_000;
+
+    private static final int MAX_FIELD_BYTES = 100_000;
     private static final int BACKLOG_THAT_GOES_FIRST = 200;
     private static final Duration PAUSE = Duration.ofMillis(50);
 
     private final Database database;
     private final Correspondences mails;
     private final Lease lease;
+    private final Loop loop = new Loop("search", new Signal(), Loop.POLL, this::step);
 
     public Indexer(Database database, Correspondences mails, Clock clock) {
         this.database = database;
@@ -50,7 +64,13 @@ public final class Indexer {
     }
 
     public Loop loop() {
-        return new Loop("search", new Signal(), Loop.POLL, this::step);
+        return loop;
+    }
+
+    public Optional<String> warning(Transaction tx) {
+        return loop.warning()
+                .or(() -> SearchIndex.failures(tx)
+                        .map(failed -> "search cannot index " + failed + "; `mailweir message reindex` tries again"));
     }
 
     /** Has all mail indexed anew, and returns how much that is. Searching goes on meanwhile. */
@@ -71,32 +91,57 @@ public final class Indexer {
     }
 
     private boolean step() throws InterruptedException {
-        List<SearchIndex.Pending> pending = database.read(tx -> Inbox.holdsMoreThan(tx, BACKLOG_THAT_GOES_FIRST)
-                ? List.of()
-                : SearchIndex.pending(tx, Long.MAX_VALUE, MAILS_A_STEP));
+        List<SearchIndex.Pending> pending = database.read(tx ->
+                Inbox.holdsMoreThan(tx, BACKLOG_THAT_GOES_FIRST) ? List.of() : SearchIndex.pending(tx, MAILS_A_STEP));
         if (pending.isEmpty() || !lease.hold()) {
             return false;
         }
-        Map<Long, Supplier<Correspondence>> found =
-                mails.open(pending.stream().map(SearchIndex.Pending::id).toList());
-        Map<SearchIndex.Pending, Map<FullText.Field, List<String>>> read =
-                new TreeMap<>(Comparator.comparingLong(SearchIndex.Pending::id));
-        int words = 0;
-        for (Iterator<SearchIndex.Pending> rest = pending.iterator(); rest.hasNext() && words < WORDS_A_COMMIT; ) {
-            SearchIndex.Pending next = rest.next();
-            Supplier<Correspondence> mail = found.get(next.id());
-            Map<FullText.Field, List<String>> fields = mail == null ? Map.of() : wordsOf(mail.get());
-            read.put(next, fields);
-            words += fields.values().stream().mapToInt(List::size).sum();
-        }
-        database.write(tx -> {
-            read.forEach((mail, fields) -> SearchIndex.put(tx, mail, fields));
-            return true;
-        });
-        if (read.size() == pending.size() && pending.size() < MAILS_A_STEP) {
+        if (indexOrSetAside(pending) == pending.size() && pending.size() < MAILS_A_STEP) {
             Thread.sleep(PAUSE);
         }
         return true;
+    }
+
+    /** Returns how many it has dealt with. After a failure it goes one by one, so that no mail holds up the others. */
+    private int indexOrSetAside(List<SearchIndex.Pending> pending) {
+        try {
+            return index(pending);
+        } catch (RuntimeException | VirtualMachineError e) {
+            if (StoreException.isOutage(e)) {
+                throw e;
+            }
+            return pending.size() == 1
+                    ? database.write(tx -> SearchIndex.fail(tx, pending.getFirst(), FailedMail.describe(e)))
+                    : pending.stream()
+                            .mapToInt(each -> indexOrSetAside(List.of(each)))
+                            .sum();
+        }
+    }
+
+    private int index(List<SearchIndex.Pending> pending) {
+        record Entry(Map<FullText.Field, List<String>> words, Set<Participant> participants) {}
+        Map<Long, Supplier<Correspondence>> found =
+                mails.open(pending.stream().map(SearchIndex.Pending::id).toList());
+        Map<SearchIndex.Pending, Entry> read = new TreeMap<>(Comparator.comparingLong(SearchIndex.Pending::id));
+        int words = 0;
+        for (Iterator<SearchIndex.Pending> rest = pending.iterator(); rest.hasNext() && words < WORDS_A_COMMIT; ) {
+            SearchIndex.Pending next = rest.next();
+            Entry entry = Optional.ofNullable(found.get(next.id()))
+                    .map(Supplier::get)
+                    .map(mail -> new Entry(wordsOf(mail), mail.participants()))
+                    .orElse(new Entry(Map.of(), Set.of()));
+            read.put(next, entry);
+            words += entry.participants().size()
+                    + entry.words().values().stream().mapToInt(List::size).sum();
+        }
+        return database.write(tx -> {
+            read.forEach((mail, entry) -> {
+                if (SearchIndex.put(tx, mail, entry.words())) {
+                    Participants.replace(tx, mail.id(), entry.participants());
+                }
+            });
+            return read.size();
+        });
     }
 
     private static Map<FullText.Field, List<String>> wordsOf(Correspondence mail) {
@@ -105,23 +150,23 @@ public final class Indexer {
                 ? mail.text()
                 : html == null ? "" : Jsoup.parse(html).text();
         return Map.of(
-                FullText.Field.SUBJECT, words(mail.subject(), MAX_FIELD_WORDS),
+                FullText.Field.SUBJECT, words(mail.subject(), MAX_FIELD_WORDS, MAX_FIELD_BYTES),
                 FullText.Field.SENDER,
                         Stream.concat(people(mail.senders()).stream(), Search.phrase(mail.kind()).words().stream())
                                 .toList(),
                 FullText.Field.RECIPIENT, people(mail.recipients()),
-                FullText.Field.BODY, words(text, MAX_BODY_WORDS));
+                FullText.Field.BODY, words(text, MAX_BODY_WORDS, MAX_BODY_BYTES));
     }
 
     private static List<String> people(Set<String> names) {
-        String text = String.join(" ", names);
-        List<String> words = words(text, MAX_FIELD_WORDS);
-        return words.size() < MAX_FIELD_WORDS && text.length() <= MAX_TEXT_CHARS
-                ? words
-                : Stream.concat(words.stream(), Stream.of(SearchIndex.CUT_OFF)).toList();
+        return words(String.join(" ", names), MAX_FIELD_WORDS, MAX_FIELD_BYTES);
     }
 
-    private static List<String> words(@Nullable String text, int limit) {
-        return Words.of(requireNonNullElse(Texts.cut(text, MAX_TEXT_CHARS), ""), limit);
+    private static List<String> words(@Nullable String text, int maxWords, int maxBytes) {
+        List<String> words = Words.of(requireNonNullElse(Texts.cut(text, MAX_TEXT_CHARS), ""), maxWords);
+        return words.isEmpty()
+                ? words
+                : Batches.of(words, maxWords, word -> word.getBytes(UTF_8).length, maxBytes)
+                        .getFirst();
     }
 }

@@ -8,6 +8,7 @@ parameters:
   audience: Audience
   reason: Reason
   except: DisabledReason
+  as: ListKind
   received_at: time
   personal: boolean
   imported: boolean
@@ -19,7 +20,7 @@ parameters:
 
 operations:
   GET /healthz: {summary: Whether the process lives, answer: {status: string}}
-  GET /readyz: {summary: Whether the store answers too, answer: {status: string}}
+  GET /readyz: {summary: Whether the store takes writes too, answer: {status: string}}
   GET /openapi.json: {summary: This document, answer: object}
   GET /metrics: {summary: The status for Prometheus, answer: text/plain}
   GET /v1/status: {summary: How far the service has got, answer: Status}
@@ -121,7 +122,7 @@ operations:
     body: text/csv
     example: "email\nbob@people.example\nno address\n"
     status: 200 202
-    answer: {dry_run: boolean, rows: integer, disabled: integer, complaints: integer, unchanged: integer, failed: integer, applied: boolean, errors: list of BadRow}
+    answer: {dry_run: boolean, rows: integer, disabled: integer, complaints: integer, unchanged: integer, failed: integer, undated: integer, applied: boolean, skipped: list of SkippedRow, values: list of ListValue, errors: list of BadRow}
   POST /v1/disabled-addresses/undo:
     summary: Enables those of a period or a domain
     body: {since: time, until: time, domain: string, reason: DisabledReason, dry_run: boolean}
@@ -162,6 +163,21 @@ operations:
   GET /v1/jobs: {summary: The jobs that have not succeeded, answer: page of Job}
   POST /v1/jobs/{id}/retry: {summary: Runs a job now, answer: Job}
   POST /v1/jobs/{id}/drop: {summary: Removes a job, answer: Job}
+  POST /v1/jobs/retry:
+    summary: Runs all jobs of a queue now, or those in one state
+    body: {queue: string, state: string}
+    example: {queue: "subscriber:app", state: dead}
+    answer: {jobs: integer}
+  POST /v1/jobs/drop:
+    summary: Removes all dead or all waiting jobs of a queue
+    body: {queue: string, state: string}
+    example: {queue: "subscriber:app", state: dead}
+    answer: {jobs: integer}
+  POST /v1/jobs/move:
+    summary: Hands what waits for a subscriber that is no longer configured to another
+    body: {queue: string, to: string}
+    example: {queue: "subscriber:former", to: app}
+    answer: {jobs: integer}
   POST /v1/job-queues/{queue}/resume: {summary: Ends a queue's pause, answer: {queue: string}}
   GET /v1/attempts: {summary: The latest attempts at jobs with their answers, answer: page of Attempt}
   GET /v1/queue:
@@ -331,6 +347,8 @@ schemas:
   BounceEntry: {with: Bounce, type: string, at: time, score: integer, effect: string}
   DecisionEntry: {type: string, at: time, score: integer, reason: DisabledReason or null, note: string or null}
   BadRow: {row: integer, error: string}
+  SkippedRow: {row: integer, is: string, text: string}
+  ListValue: {value: string, rows: integer, becomes: Meaning}
   Outcome: {addresses: integer, others: integer, applied: boolean}
   ReturnPathRequest: {recipient: string, context?: object or null, essential?: boolean}
   ReturnPath: {recipient: string, return_path: string, reply_to: string, message_id: string, expires_at: time}
@@ -378,7 +396,7 @@ schemas:
     last_error: string or null
     last_error_at: time or null
     problems?: list of SourceProblem
-  SourceProblem: {mail: string, size: integer, arrived_at: time, attempts: integer, next_attempt_at: time, error: string or null}
+  SourceProblem: {mail: string, sender: string or null, subject: string or null, size: integer, arrived_at: time, attempts: integer, next_attempt_at: time, error: string or null}
   Rederivation:
     id: string
     mailbox: string or null

@@ -41,6 +41,7 @@ class OpenApiTest extends ServiceTest {
         app.answers(410);
         Stream.of("cur", "new", "tmp")
                 .forEach(name -> folder.resolve("maildir/" + name).toFile().mkdirs());
+        start(app.toml("former"));
         start(
                 "return_path.address = 'bounces@app.example'\npriority.rule = [{level = 'red', subject = '*'}]\nsource = [{name = 'inbox', url = 'maildir:maildir'}]\n"
                         + app.toml("app"));

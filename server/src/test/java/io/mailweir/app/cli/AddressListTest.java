@@ -5,7 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mailweir.testing.Http;
 import io.mailweir.testing.ServiceTest;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -68,6 +73,95 @@ class AddressListTest extends ServiceTest {
 
         load(csv);
         assertThat(disabled()).containsExactly("ann@people.example imported");
+    }
+
+    private String field(String address, String name) {
+        return http.address(address).get(name).asString();
+    }
+
+    @Test
+    void everyRowIsTakenBadOrNamedAsATitleOrHeader() {
+        Cli result = load(
+                "Bounced emails\n\nCustomer email,Reason,Note\nnone given,bounce,\n,bounce,\nann@people.example,complaint,by phone\n");
+
+        assertThat(result.out().lines())
+                .containsExactly(
+                        "3 rows: 1 disabled (1 as complaints), 0 unchanged, 2 failed.",
+                        "Row 1 is a title: Bounced emails",
+                        "Row 3 is a header: Customer email, Reason, Note");
+        assertThat(result.err()).contains("row 4", "row 5");
+        assertThat(field("ann@people.example", "disabled_note")).isEqualTo("complaint; by phone");
+    }
+
+    @Test
+    void onlyExactValuesAreComplaintsUnlessTheWholeFileIsNamed() {
+        String csv = """
+        address,reason,bounce_reason
+        a@x.example,Blocked by abuse filter,
+        b@x.example,Never complained,
+        c@x.example,Reported spam,
+        d@x.example,bounces,spam
+        e@x.example,bounces,
+        f@x.example,Active,
+        """;
+        assertThat(load(csv, "--dry-run").out())
+                .contains(
+                        "5 would be disabled (1 as complaints)",
+                        "\"Blocked by abuse filter\" in 1 rows: bounce",
+                        "\"Never complained\" in 1 rows: bounce",
+                        "\"Reported spam\" in 1 rows: complaint",
+                        "\"bounces\" in 2 rows: bounce",
+                        "\"Active\" in 1 rows: in use");
+        assertThat(load(csv, "--as", "bounce").out()).contains("5 disabled (0 as complaints)");
+        assertThat(load(csv, "--as", "complaint").out()).contains("5 disabled (5 as complaints)");
+        assertThat(load(csv, "--as", "spam").failedWith(2)).contains("bounce", "complaint");
+    }
+
+    @Test
+    void notesAreReadInTheEncodingsThatSpreadsheetsSave() throws IOException {
+        for (String note : List.of("Postfach gelöscht, Müller", "Boîte supprimée à la demande", "café")) {
+            for (String charset : List.of("UTF-8", "windows-1252", "x-UTF-16LE-BOM", "UTF-16")) {
+                String address = UUID.randomUUID() + "@people.example";
+                Path file = Files.writeString(
+                        folder.resolve("list.csv"),
+                        "email;note\r\n" + address + ";" + note + "\r\n",
+                        Charset.forName(charset));
+                Cli.run(environment, "", "address", "import", file.toString()).succeeded();
+                assertThat(field(address, "disabled_note")).as(charset).isEqualTo(note);
+            }
+        }
+    }
+
+    @Test
+    void aDateIsReadWhereItCanMeanOnlyOneDay() {
+        List<String> dates = List.of(
+                "2024-03-05",
+                "2024-03-05T10:00:00Z",
+                "2024-03-05T12:00:00.123+02:00",
+                "2024-03-05 10:22:19.9567",
+                "2024-03-05 10:00:00 UTC",
+                "1709632800",
+                "Tue, 05 Mar 2024 10:00:00 GMT",
+                "Tue, 5 Mar 2024 10:00:00 +0100",
+                "5.3.2024 10:00",
+                "March 5, 2024",
+                "5-Mar-24",
+                "3/5/2024 1:30 PM",
+                "03/05/24");
+        load(IntStream.range(0, dates.size())
+                        .mapToObj(i -> i + "@x.example,\"" + dates.get(i) + "\"\n")
+                        .collect(joining("", "email,created\n", "order@x.example,3/25/2024\n")))
+                .succeeded();
+        for (int i = 0; i < dates.size(); i++) {
+            assertThat(field(i + "@x.example", "disabled_at")).as(dates.get(i)).startsWith("2024-03-05T");
+        }
+
+        assertThat(load("email,date\nunclear@x.example,03/05/2024\n").succeeded())
+                .contains("count from now: 1.");
+        assertThat(field("unclear@x.example", "disabled_at")).doesNotStartWith("2024");
+        Cli.run(environment, "", "address", "undo", "--since", "1h", "--reason", "imported")
+                .succeeded();
+        assertThat(disabled()).isEmpty();
     }
 
     @Test

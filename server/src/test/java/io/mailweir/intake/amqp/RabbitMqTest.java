@@ -2,6 +2,7 @@ package io.mailweir.intake.amqp;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.rabbitmq.client.GetResponse;
 import io.mailweir.app.Service;
@@ -16,6 +17,7 @@ import io.mailweir.testing.SmtpClient;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +36,7 @@ class RabbitMqTest extends ServiceTest {
     private RabbitMq broker;
 
     @BeforeEach
-    void findBroker() throws IOException {
+    void findBroker() throws Exception {
         broker = RabbitMq.get();
     }
 
@@ -160,6 +162,36 @@ class RabbitMqTest extends ServiceTest {
             clock.advance(Duration.ofMinutes(2));
             assertThat(dovecot.subjects("INBOX", "ALL")).isEmpty();
         });
+    }
+
+    @Test
+    void aHugeMessageBlocksNothingAndIsADeadLetterWhole() throws Exception {
+        start(toml(broker.endpoint()).replace("'1MB'", "'3MB'"));
+        String huge = "x".repeat(70 << 20);
+        String large = Mails.ofSize(2 << 20);
+        broker.publish(prefix + ".mail", null, null, huge, large, Mails.plain("Behind"));
+
+        Eventually.holds(() -> assertThat(http.announced()).containsExactlyInAnyOrder("large", "Behind"));
+        assertThat(http.raw("1")).isEqualTo(large.getBytes(UTF_8));
+        assertThat(broker.take(prefix + ".dead"))
+                .singleElement()
+                .matches(letter -> Arrays.equals(letter.getBody(), huge.getBytes(UTF_8)));
+    }
+
+    @Test
+    void amqpsTakesOnlyATrustedCertificateForItsOwnName() throws Exception {
+        String toml = "[rabbitmq]\nprefix = '" + prefix + "'\nurl = '" + broker.tlsUrl("localhost") + "'\n";
+        String trusting = toml + "tls_ca = '" + broker.certificate() + "'";
+        assertThatThrownBy(config(toml).rabbitmq()::check).hasMessageContaining("certif");
+        assertThatThrownBy(config(trusting.replace("@localhost", "@127.0.0.1")).rabbitmq()::check)
+                .hasMessageContaining("subject alternative name");
+
+        start(trusting);
+        Service edge = closing(Service.startEdge(config(trusting), clock));
+        String mail = Mails.ofSize(2 << 20);
+        assertThat(closing(SmtpClient.greeted(edge.endpoint("lmtp"), "LHLO")).send(ANN, "help@app.example", mail))
+                .startsWith("250");
+        Eventually.holds(() -> assertThat(http.raw("1")).isEqualTo(mail.getBytes(UTF_8)));
     }
 
     /** A restart of the broker takes long, and does not depend on our store. */

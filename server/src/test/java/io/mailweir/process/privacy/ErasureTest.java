@@ -1,9 +1,11 @@
 package io.mailweir.process.privacy;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.mailweir.client.ApiClient;
+import io.mailweir.process.Address;
 import io.mailweir.testing.Application;
 import io.mailweir.testing.Http;
 import io.mailweir.testing.Mails;
@@ -12,12 +14,22 @@ import io.mailweir.testing.ServiceTest;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 class ErasureTest extends ServiceTest {
@@ -28,8 +40,7 @@ class ErasureTest extends ServiceTest {
         return http.post("/v1/addresses/" + address + "/erase", Map.of("suppress", suppress));
     }
 
-    /** Every cell of every table, and on SQLite every byte of its files. */
-    private String allThatIsStored() throws Exception {
+    private String allInTables() throws SQLException {
         var all = new StringBuilder();
         try (Connection connection = connect();
                 var tables = connection.getMetaData().getTables(null, null, "%", new String[] {"TABLE"})) {
@@ -39,17 +50,22 @@ class ErasureTest extends ServiceTest {
                     while (rows.next()) {
                         for (int column = 1; column <= rows.getMetaData().getColumnCount(); column++) {
                             Object cell = rows.getObject(column);
-                            all.append(cell instanceof byte[] bytes ? new String(bytes, ISO_8859_1) : cell)
+                            all.append(cell instanceof byte[] bytes ? new String(bytes, UTF_8) : cell)
                                     .append('\n');
                         }
                     }
                 }
             }
         }
+        return all.toString();
+    }
+
+    /** Every cell of every table, and on SQLite every byte of its files. */
+    private String allThatIsStored() throws Exception {
         // Closing a file in this process would drop SQLite's locks on it.
-        all.append(Programs.run(
-                List.of("sh", "-c", "cat '" + folder + "'/data/mailweir.db* 2>/dev/null | tr -cd ' -~' || true")));
-        return all.toString().toLowerCase(Locale.ROOT);
+        String files = Programs.run(
+                List.of("sh", "-c", "cat '" + folder + "'/data/mailweir.db* 2>/dev/null | tr -cd ' -~' || true"));
+        return (allInTables() + files).toLowerCase(Locale.ROOT);
     }
 
     @Test
@@ -152,6 +168,190 @@ class ErasureTest extends ServiceTest {
         erase(PERSON, false);
         assertThat(http.address(PERSON).get("disabled").asBoolean()).isFalse();
         assertThat(http.refuse(PERSON).get("revision").asLong()).isGreaterThan(revision + 1);
+    }
+
+    private static String reportOn(String delayed, String failed) {
+        return Mails.userUnknown(failed)
+                .replace(
+                        "Final-Recipient",
+                        "Final-Recipient: rfc822; " + delayed
+                                + "\r\nAction: delayed\r\nStatus: 4.4.1\r\n\r\nFinal-Recipient");
+    }
+
+    /** What the API says of someone and of the mail that is theirs alone. */
+    private String allOf(String address, List<String> ownMail) {
+        return http.address(address)
+                + ownMail.stream()
+                        .map(id -> http.get("/v1/messages/" + id).toString())
+                        .collect(joining())
+                + http.all("/v1/events?limit=1000&").stream()
+                        .filter(event -> event.at("/data/address")
+                                .asString("")
+                                .equals(Address.of(address).text()))
+                        .toList();
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {1, 2})
+    void erasingOneOfManyWhoLookAlikeLeavesNoTraceAndChangesNothingOfTheOthers(long seed) throws Exception {
+        start("bounces = {window = '0s', threshold = 1}");
+        var random = new Random(seed);
+        List<String> people = new ArrayList<>(List.of(
+                "neil@müll.example",
+                "o'neil@müll.example",
+                "neil+x@müll.example",
+                "x.neil@müll.example",
+                "x-neil@müll.example",
+                "x=neil@müll.example",
+                "neil.x@müll.example",
+                "neil@müll.example.test",
+                "neil@x.müll.example",
+                "neil@mull.example",
+                "néil@müll.example"));
+        Map<String, List<String>> ownMail = new HashMap<>();
+        Map<String, Set<String>> parties = new HashMap<>();
+        for (int i = 0; i < 90; i++) {
+            String person = people.get(random.nextInt(people.size()));
+            String other = people.get(random.nextInt(people.size()));
+            String spelled = List.of(
+                            person,
+                            person.toUpperCase(Locale.ROOT),
+                            Address.of(person).text())
+                    .get(random.nextInt(3));
+            String field = List.of("From", "Sender", "Reply-To", "To", "Cc", "Bcc", "Resent-To")
+                    .get(random.nextInt(7));
+            switch (random.nextInt(5)) {
+                case 0 ->
+                    parties.put(
+                            ingest("", Mails.withFields(field + ": Name <" + spelled + ">; Cc: " + other)),
+                            Set.copyOf(List.of(person, other)));
+                case 1 -> parties.put(ingest("", reportOn(spelled, "shared@far.example")), Set.of(person));
+                case 2 -> http.refuse(spelled);
+                default -> {
+                    String id = ingest(
+                            "",
+                            random.nextBoolean()
+                                    ? Mails.userUnknown(spelled)
+                                    : Mails.withFields(field + ": " + spelled));
+                    parties.put(id, Set.of(person));
+                    ownMail.computeIfAbsent(person, _ -> new ArrayList<>()).add(id);
+                }
+            }
+        }
+        http.awaitIndexed();
+
+        Collections.shuffle(people.subList(1, people.size()), random);
+        for (int erased = 0; erased < 3; erased++) {
+            String person = people.removeFirst();
+            Supplier<List<String>> others = () -> people.stream()
+                    .map(other -> allOf(other, ownMail.getOrDefault(other, List.of())))
+                    .toList();
+            List<String> before = others.get();
+
+            http.post("/v1/addresses/" + ApiClient.encode(person) + "/erase", Map.of());
+
+            parties.values().removeIf(named -> named.contains(person));
+            assertThat(http.all("/v1/messages?limit=1000&"))
+                    .extracting(mail -> mail.get("id").asString())
+                    .containsExactlyInAnyOrderElementsOf(parties.keySet());
+            assertThat(others.get()).isEqualTo(before);
+            String cells = allInTables().toLowerCase(Locale.ROOT);
+            for (String spelling : List.of(person, Address.of(person).text())) {
+                assertThat(cells).doesNotContainPattern("(?<![\\w'.=-])" + Pattern.quote(spelling) + "(?![\\w.])");
+            }
+        }
+    }
+
+    @Test
+    void aPersonIsFoundAmongHundredsWhoShareTheirDomain() throws IOException {
+        start("");
+        deliver(Mails.withFields("To: "
+                + IntStream.range(0, 300)
+                        .mapToObj(i -> "user" + i + "@people.example")
+                        .collect(joining(",\n "))));
+        http.awaitIndexed();
+        assertThat(erase("user289@people.example", false).get("messages").asInt())
+                .isOne();
+    }
+
+    @Test
+    void theirSubjectLeavesAMergeAndTheirAddressAnothersNoteAndContext() throws Exception {
+        start("return_path.address = 'bounces@app.example'");
+        deliver(Mails.withFields("From: " + PERSON + "; Subject: My diagnosis; Message-ID: <1@x>"));
+        deliver(Mails.withFields("From: " + OTHER + "; Subject: Theirs; Message-ID: <2@x>"));
+        deliver(Mails.withFields("From: " + OTHER + "; Subject: Both; References: <1@x> <2@x>"));
+        http.post(
+                "/v1/addresses/" + OTHER + "/disable",
+                Map.of("note", "Same as\n" + PERSON + ", see /users?email=" + PERSON));
+        http.post("/v1/return-paths", Map.of("recipient", OTHER, "context", Map.of("invited_by", PERSON)));
+        http.post("/v1/smtp-failures", Map.of("address", OTHER, "code", 550, "text", "forwarded to '" + PERSON + "'"));
+        assertThat(http.events("conversation.merged").toString()).contains("My diagnosis");
+
+        erase(PERSON, false);
+
+        assertThat(allThatIsStored().replace(OTHER, "")).doesNotContain(PERSON, "diagnosis");
+        assertThat(http.address(OTHER).get("disabled_note").asString())
+                .isEqualTo("Same as\nerased@erased.invalid, see /users?email=erased@erased.invalid");
+    }
+
+    @Test
+    void theOtherPersonOfAHeldBounceKeepsTheirEntryAndCanBeReleased() throws IOException {
+        start("bounces.trust = 'signed'");
+        String id = deliver(reportOn(OTHER, PERSON).replace("delayed\r\nStatus: 4.4.1", "failed\r\nStatus: 5.1.1"));
+        erase(PERSON, false);
+        assertThat(http.all("/v1/held-bounces?"))
+                .extracting(bounce -> bounce.get("address").asString())
+                .containsExactly(OTHER);
+        assertThat(http.post("/v1/addresses/" + OTHER + "/release", Map.of("message", id))
+                        .get("score")
+                        .asInt())
+                .isOne();
+    }
+
+    @Test
+    void anAddressThatIsNoPersonsIsRefused() throws IOException {
+        start("");
+        ingest("to=support@app.example&from=" + PERSON, Mails.plain("Help"));
+        assertThat(http.post("/v1/addresses/support@app.example/erase", Map.of(), 409)
+                        .toString())
+                .contains("[[mailbox]]");
+        start("mailbox = [{name = 'all', addresses = ['*']}]");
+        http.post("/v1/addresses/support@app.example/erase", Map.of(), 409);
+        http.post("/v1/addresses/" + PERSON + "/erase", Map.of("dry_run", true));
+
+        start(
+                "return_path.address = 'bounces@app.example'\nmailbox = [{name = 'help', addresses = ['support@app.example', '*@help.app.example']}]");
+        for (String address : List.of(
+                "sales@help.app.example",
+                "support+42@app.example",
+                "bounces+x@app.example",
+                "MAILER-DAEMON@far.example",
+                "postmaster@far.example")) {
+            http.post("/v1/addresses/" + ApiClient.encode(address) + "/erase", Map.of(), 409);
+        }
+        assertThat(http.status("messages")).isOne();
+    }
+
+    @Test
+    void someoneWhoIsDisabledStaysSoByDefaultAndNoLateBounceBringsTheirAddressBack() throws Exception {
+        start("bounces.threshold = 0");
+        http.refuse(PERSON);
+        assertThat(http.post("/v1/addresses/" + PERSON + "/erase", Map.of())
+                        .get("suppressed")
+                        .asBoolean())
+                .isTrue();
+        assertThat(http.post("/v1/addresses/" + OTHER + "/erase", Map.of())
+                        .get("suppressed")
+                        .asBoolean())
+                .isFalse();
+
+        assertThat(http.refuse(PERSON).get("disabled_reason").asString()).isEqualTo("erased");
+        assertThat(allInTables()).doesNotContain(PERSON);
+        deliver(Mails.userUnknown(PERSON));
+
+        assertThat(http.address(PERSON).get("disabled_reason").asString()).isEqualTo("erased");
+        assertThat(http.all("/v1/disabled-addresses?")).isEmpty();
+        assertThat(sql("SELECT count(*) FROM addresses")).isZero();
     }
 
     @Test

@@ -1,0 +1,13 @@
+package io.mailweir.process.lists;
+
+import io.mailweir.api.Term;
+
+/** What the user says that all the rows of a list are, whatever their reasons. */
+public enum ListKind implements Term {
+    BOUNCE,
+    COMPLAINT;
+
+    Meaning meaning() {
+        return this == COMPLAINT ? Meaning.COMPLAINT : Meaning.BOUNCE;
+    }
+}
