@@ -66,16 +66,23 @@ def dead_letters(size):
     sender = someone()
     for _ in range(size):
         post(letter(sender), "to=failing@example.test")
-    yield "list dead letters", lambda: expect(len(call("GET", "/jobs?limit=1000")["items"]), size)
-    yield "retry dead letters", lambda: call("POST", "/jobs/retry", '{"queue": "subscriber:away", "state": "dead"}')
+
+    def retry():
+        expect(call("POST", "/jobs/retry", '{"queue": "away", "state": "dead"}')["jobs"], size)
+        while call("GET", "/status")["subscribers"][0]["dead"] < size:
+            time.sleep(0.1)
+
+    yield "list dead letters", lambda: expect(len(call("GET", "/jobs?state=dead&limit=1000")["items"]), size)
+    yield "retry dead letters, which fail again", retry
     yield "erase the mail of dead letters", lambda: erase(sender, size)
-    call("POST", "/jobs/drop", '{"queue": "subscriber:away", "state": "dead"}')
 
 
 def bounces(size):
     address = someone()
-    for _ in range(size):
-        post(report([address]))
+    mails = [report([address]) for _ in range(size)]
+    for mail in mails:
+        post(mail, "mailbox=help&imported=true")
+    yield "an address's bounces, live after their import", lambda: [post(mail) for mail in mails]
     yield "export an address's bounces", lambda: expect(len(call("GET", f"/addresses/{address}/export")["messages"]), size)
     yield "erase an address's bounces", lambda: erase(address, size)
 

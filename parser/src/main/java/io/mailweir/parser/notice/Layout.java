@@ -54,9 +54,6 @@ record Layout(
             "x-actual-recipient",
             "original-rcpt-to",
             "removal-recipient",
-            "from",
-            "sender",
-            "reply-to",
             "to",
             "cc",
             "bcc");
@@ -83,7 +80,7 @@ record Layout(
         return new Layout(builder.text.toString(), builder.reports, returned, builder.attached, builder.problems);
     }
 
-    /** Those in the recipient fields of its reports, and in the address fields of the returned mail. */
+    /** Those in the recipient fields of its reports, and of the returned mail. That mail's sender is mostly the application, which all notices would be about. */
     List<String> addresses() {
         Stream<Header> blocks = Stream.concat(
                 Stream.concat(reports.values().stream(), Stream.of(text)).map(FieldBlock::all), Stream.of(returned));

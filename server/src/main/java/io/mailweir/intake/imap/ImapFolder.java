@@ -83,7 +83,7 @@ final class ImapFolder implements Folder {
         var listing = new Listing(connection(), validity, survey);
         long highest = listing.listAfter(after);
         if (after > 0 && (isFreshlyOpened || (wasAnnounced && highest == after))) {
-            listing.listOverlooked(after);
+            listing.listOverlooked(after, isFreshlyOpened);
         }
         isFreshlyOpened = false;
         return new Uid(validity, highest).toString();

@@ -5,10 +5,13 @@ import static java.util.Objects.requireNonNull;
 import io.mailweir.core.Failure;
 import io.mailweir.intake.source.Folder;
 import jakarta.mail.Flags;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Gatherers;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -40,15 +43,28 @@ record Listing(ImapConnection connection, long validity, Folder.Survey survey) {
         return uids.length == 0 ? last : uids[uids.length - 1];
     }
 
-    /** Lists the unread mail up to a UID that has no row, or that has the UID of one which was moved away. */
-    void listOverlooked(long last) {
+    /**
+     * Lists the unread mail up to a UID that has no row, or that has the UID of one which was moved away.
+     *
+     * @param comparesSizes whether also to list mail with another size than its UID had, as after a server was restored
+     */
+    void listOverlooked(long last, boolean comparesSizes) {
         pages(connection.search("UNSEEN UNDELETED").filter(uid -> uid <= last)).forEach(page -> {
             Map<String, Folder.Ref> known =
                     survey.known(page.stream().map(this::key).toList());
-            list(page.stream()
-                    .filter(uid -> !known.containsKey(key(uid))
-                            || !requireNonNull(known.get(key(uid))).place().equals(key(uid)))
-                    .toList());
+            Map<Boolean, List<Long>> isKnown = page.stream()
+                    .collect(Collectors.partitioningBy(uid -> known.containsKey(key(uid))
+                            && requireNonNull(known.get(key(uid))).place().equals(key(uid))));
+            list(requireNonNull(isKnown.get(false)));
+            if (comparesSizes) {
+                List<Long> uids = requireNonNull(isKnown.get(true));
+                describe(uids, new HashSet<>(uids), found -> {
+                    long size = requireNonNull(known.get(found.ref().key())).size();
+                    if (size > 0 && size != found.ref().size()) {
+                        survey.add(found);
+                    }
+                });
+            }
         });
     }
 
@@ -58,8 +74,8 @@ record Listing(ImapConnection connection, long validity, Folder.Survey survey) {
 
     private void list(List<Long> uids) {
         Set<Long> missing = new LinkedHashSet<>(uids);
-        describe(uids, missing);
-        List.copyOf(missing).forEach(uid -> describe(List.of(uid), missing));
+        describe(uids, missing, survey::add);
+        List.copyOf(missing).forEach(uid -> describe(List.of(uid), missing, survey::add));
         if (missing.isEmpty()) {
             return;
         }
@@ -75,12 +91,12 @@ record Listing(ImapConnection connection, long validity, Folder.Survey survey) {
     }
 
     /** Takes those that the server describes off the missing ones. */
-    private void describe(List<Long> uids, Set<Long> missing) {
+    private void describe(List<Long> uids, Set<Long> missing, Consumer<Folder.Found> described) {
         try {
             connection.fetch("list the mail", uids, "FLAGS RFC822.SIZE INTERNALDATE", (uid, answer) -> {
                 // Another client's change of flags is announced alike.
                 if (answer.getItem(RFC822SIZE.class) != null && missing.remove(uid)) {
-                    survey.add(found(key(uid), answer));
+                    described.accept(found(key(uid), answer));
                 }
             });
         } catch (Failure e) {

@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Applies bounces and complaints to addresses, within a round. */
@@ -104,10 +105,12 @@ public final class Scoring {
             ledger.remove(known);
         }
         ledger.add(bounce);
-        if (known == null && origin != Origin.REDERIVATION) {
-            extend(round, bounce);
-        } else if (known != null && known.scoresAs(bounce)) {
-            rescore(round, bounce.address(), ledger.standing(bounce.address()).score());
+        Standing before = ledger.standing(bounce.address());
+        if (known != null && known.scoresAs(bounce)) {
+            ledger.put(before.rescored(before.score(), mostTellingWith(ledger, before, bounce)));
+            decider.reconsider(round, bounce.address());
+        } else if (origin != Origin.REDERIVATION && (known == null || !known.raisesScore())) {
+            ledger.put(before.rescored(extended(ledger, before, bounce), mostTellingWith(ledger, before, bounce)));
         } else {
             refold(round, bounce.address());
         }
@@ -147,31 +150,31 @@ public final class Scoring {
         }
     }
 
-    /** Scores one more bounce. */
-    private void extend(Round round, Bounce bounce) {
-        Ledger ledger = Ledger.of(round);
-        Standing before = ledger.standing(bounce.address());
-        Instant roseAt = before.score().roseAt();
-        BounceScore score;
+    /** An address's score with one more bounce. */
+    private BounceScore extended(Ledger ledger, Standing before, Bounce bounce) {
         if (!before.counts(bounce)) {
-            score = before.score();
-        } else if (roseAt != null && bounce.receivedAt().isBefore(roseAt)) {
-            // It was overtaken, as a large mail is by small ones, and so shifts every later window.
-            score = fold(ledger, before).score();
-        } else {
-            score = before.score().after(bounce.receivedAt(), rules);
+            return before.score();
         }
-        ledger.put(before.scored(score, bounce));
+        // One that was overtaken, as a large mail is by small ones, shifts every later window.
+        Instant roseAt = before.score().roseAt();
+        return roseAt != null && bounce.receivedAt().isBefore(roseAt)
+                ? fold(ledger, before).score()
+                : before.score().after(bounce.receivedAt(), rules);
+    }
+
+    /** Looks through an address's other bounces only where this one was its most telling, and now tells less. */
+    private static @Nullable Bounce mostTellingWith(Ledger ledger, Standing before, Bounce bounce) {
+        Bounce last = before.lastBounce();
+        if (last == null || !last.supersedes(bounce)) {
+            return bounce;
+        }
+        return last.source().equals(bounce.source()) ? ledger.mostTelling(bounce.address()) : last;
     }
 
     private void refold(Round round, Address address) {
         Ledger ledger = Ledger.of(round);
-        rescore(round, address, fold(ledger, ledger.standing(address)).score());
-    }
-
-    private void rescore(Round round, Address address, BounceScore score) {
-        Ledger ledger = Ledger.of(round);
-        ledger.put(ledger.standing(address).rescored(score, ledger.mostTelling(address)));
+        Standing before = ledger.standing(address);
+        ledger.put(before.rescored(fold(ledger, before).score(), ledger.mostTelling(address)));
         decider.reconsider(round, address);
     }
 

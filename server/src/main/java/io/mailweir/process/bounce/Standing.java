@@ -43,10 +43,6 @@ record Standing(
         return bounce.raisesScore() && !wasResetSince(bounce.receivedAt());
     }
 
-    Standing scored(BounceScore next, Bounce bounce) {
-        return rescored(next, bounce.supersedes(lastBounce) ? bounce : lastBounce);
-    }
-
     Standing rescored(BounceScore next, @Nullable Bounce last) {
         return new Standing(address, next, resetAt, disabling, waitingSince, unconfirmedUntil, last, revision + 1);
     }

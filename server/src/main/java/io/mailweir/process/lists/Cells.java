@@ -3,6 +3,7 @@ package io.mailweir.process.lists;
 import static java.util.Objects.requireNonNullElse;
 
 import io.mailweir.process.Address;
+import java.text.Normalizer;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -50,6 +51,8 @@ final class Cells {
 
     /** A heading or a keyword, however it is spelled. */
     static String word(String cell) {
-        return cell.toLowerCase(Locale.ROOT).replaceAll("[^\\p{L}\\d]", "");
+        return Normalizer.normalize(cell, Normalizer.Form.NFKC)
+                .toLowerCase(Locale.ROOT)
+                .replaceAll("[^\\p{L}\\d]", "");
     }
 }

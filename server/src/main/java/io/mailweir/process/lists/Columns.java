@@ -52,19 +52,16 @@ record Columns(int header, int firstRow, int address, List<Integer> reasons, Lis
         int first =
                 (int) rows.stream().takeWhile(row -> !hasAddress(row, address)).count();
         int header = IntStream.range(0, first)
-                .filter(at -> knownHeadings(withoutAddress.get(at), address, chosen) > 0)
+                .filter(at -> !looksLikeData(rows.get(at), rows, address)
+                        && knownHeadings(withoutAddress.get(at), address, chosen) > 0)
                 .boxed()
                 .max(Comparator.<Integer>comparingInt(at -> knownHeadings(rows.get(at), address, chosen))
                         .thenComparing(Comparator.reverseOrder()))
                 .orElse(-1);
         if (header < 0) {
-            int title = (int) rows.stream()
-                    .limit(first)
-                    .takeWhile(row -> !Cells.text(cell(row, address)).matches("\\S*@\\S*"))
-                    .count();
             return new Columns(
                     -1,
-                    title,
+                    titleRows(rows, first, address),
                     address,
                     IntStream.range(0, width(rows))
                             .filter(column -> column != address)
@@ -126,14 +123,38 @@ record Columns(int header, int firstRow, int address, List<Integer> reasons, Lis
         return candidates.getFirst();
     }
 
+    /** Without a known header, the title ends with its first row that is as wide as the list. What follows are bad rows. */
+    private static int titleRows(List<List<String>> rows, int firstWithAddress, int address) {
+        long wide = Math.min(2, filledCells(rows.get(firstWithAddress)));
+        int count = 0;
+        boolean ended = false;
+        while (!ended && count < firstWithAddress && !looksLikeData(rows.get(count), rows, address)) {
+            ended = filledCells(rows.get(count++)) >= wide;
+        }
+        return count;
+    }
+
+    private static long filledCells(List<String> row) {
+        return row.stream().filter(cell -> !Cells.text(cell).isEmpty()).count();
+    }
+
+    /** Whether it has a broken address, or a value that a row with an address has in the same column. */
+    private static boolean looksLikeData(List<String> row, List<List<String>> rows, int address) {
+        return Cells.text(cell(row, address)).matches("\\S*@\\S*")
+                || rows.stream()
+                        .filter(other -> hasAddress(other, address))
+                        .anyMatch(other -> IntStream.range(0, row.size())
+                                .anyMatch(column -> !row.get(column).isBlank()
+                                        && row.get(column).equals(cell(other, column))));
+    }
+
     /** How much a row looks like the header. A title such as "Bounced emails" has at most one loose heading. */
     private static int knownHeadings(List<String> row, int address, @Nullable String chosen) {
         String heading = Cells.word(cell(row, address));
         boolean exact = (chosen != null && heading.equals(Cells.word(chosen)))
                 || ADDRESS_HEADINGS.stream()
                         .anyMatch(each -> each.matcher(heading).matches());
-        boolean loose = !cell(row, address).contains("@")
-                && LOOSE_HEADING.matcher(heading).matches();
+        boolean loose = LOOSE_HEADING.matcher(heading).matches();
         long others = Stream.concat(Stream.of(REASON_HEADING, NOTE_HEADING), DATE_HEADINGS.stream())
                 .flatMap(each -> matching(row, each).stream())
                 .distinct()

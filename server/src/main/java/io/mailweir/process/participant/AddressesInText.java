@@ -5,7 +5,6 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apache.commons.lang3.StringUtils;
 
 /** Finds whole addresses in a text, so that {@code neil@} is not seen in {@code o'neil@}, and any spelling of a domain is. */
 public final class AddressesInText {
@@ -15,8 +14,17 @@ public final class AddressesInText {
     private static final Pattern WHOLE = Pattern.compile("(?<!" + LOCAL + ")(?:" + LOCAL
             + "++|\"[^\"]{1,64}+\")@[\\p{L}\\p{N}\\p{M}_-]++(?:\\.[\\p{L}\\p{N}\\p{M}_-]++)*+");
 
-    /** An address may hold these, but in prose and URLs they stand before one, as in {@code ?to=ann@}. */
-    private static final String LEAD_INS = "=/?&|*`{";
+    /** Scripts whose words run right up to an address. */
+    private static final String SPACELESS = "[\\p{IsHan}\\p{IsHiragana}\\p{IsKatakana}\\p{IsHangul}\\p{IsThai}]";
+
+    /**
+     * What an address may begin with, but in prose is far likelier to stand before one: {@code ?to=}, a URL's path, emphasis,
+     * the code of an SMTP reply's line, or words without spaces.
+     */
+    private static final Pattern LEAD_IN =
+            Pattern.compile("[^@]*=|/(?:[^@]*[/?&])?|[*`{|]++|[245]\\d\\d-|[^@]*" + SPACELESS + "(?=\\w)");
+
+    private static final Pattern WORDS_BEHIND = Pattern.compile("(?<=[a-zA-Z])" + SPACELESS + "[^.@]*+$");
 
     private AddressesInText() {}
 
@@ -31,19 +39,26 @@ public final class AddressesInText {
     public static String replace(String text, Address address, String placeholder) {
         return WHOLE.matcher(text).replaceAll(found -> {
             int start = start(text, found);
-            boolean standsAlone = found.group().length() == text.length() || text.startsWith("<", start - 1);
-            if (!standsAlone && !is(address, text, start, found)) {
-                start = found.start() + 1 + StringUtils.lastIndexOfAny(found.group(), LEAD_INS.split(""));
+            Matcher behind = WORDS_BEHIND.matcher(text).region(start, found.end());
+            boolean runsOn = behind.find();
+            boolean standsAlone =
+                    !runsOn && (found.group().length() == text.length() || text.startsWith("<", start - 1));
+            int end = found.end();
+            if (!standsAlone && !is(address, text, start, end)) {
+                Matcher before = LEAD_IN.matcher(text).region(start, end);
+
+                start = before.lookingAt() ? before.end() : start;
+                end = runsOn ? Math.max(start, behind.start()) : end;
             }
             return Matcher.quoteReplacement(
-                    is(address, text, start, found)
-                            ? text.substring(found.start(), start) + placeholder
+                    is(address, text, start, end)
+                            ? text.substring(found.start(), start) + placeholder + text.substring(end, found.end())
                             : found.group());
         });
     }
 
-    private static boolean is(Address address, String text, int start, MatchResult found) {
-        return Address.of(text.substring(start, found.end())).equals(address);
+    private static boolean is(Address address, String text, int start, int end) {
+        return Address.of(text.substring(start, end)).equals(address);
     }
 
     /** Behind an ellipsis, or the apostrophe that a second one closes. */

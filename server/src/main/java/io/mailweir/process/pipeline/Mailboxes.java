@@ -54,9 +54,12 @@ public final class Mailboxes {
                                 spellings(address).anyMatch(spelling -> Texts.matchesGlob(pattern.text(), spelling)));
     }
 
-    /** Whether any mailbox names its addresses. */
+    /** Whether there are mailboxes, and none of them takes every address. */
     public boolean knowsOwnAddresses() {
-        return tellingPatterns().findAny().isPresent();
+        long patterns = mailboxes.stream()
+                .mapToLong(mailbox -> mailbox.addresses().size())
+                .sum();
+        return patterns > 0 && tellingPatterns().count() == patterns;
     }
 
     private Stream<Address> tellingPatterns() {

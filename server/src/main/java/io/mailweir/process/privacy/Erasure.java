@@ -117,7 +117,7 @@ public record Erasure(
         PersonsMail own = PersonsMail.find(database, mails, person);
         if (own.wasDeliveredTo() && !mailboxes.knowsOwnAddresses()) {
             throw new NoPerson(
-                    "mail was delivered to that address, so erasing it would delete the mail of others; if it is not yours, name your own addresses in a [[mailbox]]");
+                    "mail was delivered to that address, so erasing it would delete the mail of others; if it is not yours, name your own addresses in a [[mailbox]], and use no bare *");
         }
         return own;
     }

@@ -94,6 +94,16 @@ class AddressListTest extends ServiceTest {
     }
 
     @Test
+    void badRowsAtTheTopOfAListWithoutAKnownHeaderAreNoTitle() {
+        assertThat(load("Kunde;Grund\nkaputt;x\nann@people.example;Postfach voll\n", "--dry-run")
+                        .out())
+                .startsWith("2 rows: 1 would be disabled (0 as complaints), 0 unchanged, 1 failed");
+        assertThat(load("a@b,Bounced,error\nbroken,Complaint,error\nann@people.example,Complaint,error\n", "--dry-run")
+                        .out())
+                .startsWith("3 rows: 1 would be disabled (1 as complaints), 0 unchanged, 2 failed");
+    }
+
+    @Test
     void onlyExactValuesAreComplaintsUnlessTheWholeFileIsNamed() {
         String csv = """
         address,reason,bounce_reason

@@ -62,6 +62,22 @@ class ImapQuirksTest extends ServiceTest {
     }
 
     @Test
+    void aUidThatIsGivenOutAgainIsNoticedWhereMailIsNotMoved() throws Exception {
+        server.set((_, line) -> line.replaceFirst("\\[UIDVALIDITY \\d+]", "[UIDVALIDITY 7]"));
+        String leaving = toml.replace("processed_folder = 'Processed'", "");
+        dovecot.deliver(Mails.plain("old"));
+        start(leaving);
+        http.awaitSource("left", "1");
+        service.close();
+        dovecot.session("SELECT INBOX", "STORE 1 +FLAGS (\\Deleted)", "EXPUNGE");
+        dovecot.renumber();
+        dovecot.deliver(Mails.plain("under the old UID"), Mails.plain("behind it"));
+
+        start(leaving);
+        awaitAnnounced("old", "under the old UID", "behind it");
+    }
+
+    @Test
     void aMailThatIsTooLargeIsNamedOnceInAnEventAndInAWarningUntilItIsFetched() throws IOException {
         dovecot.deliver(Mails.ofSize(20_000), Mails.plain("Small"));
         start("max_message_size = '10kB'\n" + toml);

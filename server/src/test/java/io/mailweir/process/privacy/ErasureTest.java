@@ -309,13 +309,27 @@ class ErasureTest extends ServiceTest {
     }
 
     @Test
+    void theSenderOfReturnedMailDoesNotOwnItsBounces() {
+        start("");
+        ingest(
+                "",
+                Mails.userUnknown(OTHER)
+                        .replace("Message-ID: <original@app.example>", "From: news@app.example\r\nCc: " + PERSON));
+        assertThat(Stream.of("news@app.example", PERSON)
+                        .map(address -> http.post("/v1/addresses/" + address + "/erase", Map.of("dry_run", true))
+                                .get("messages")
+                                .asInt()))
+                .containsExactly(0, 1);
+    }
+
+    @Test
     void anAddressThatIsNoPersonsIsRefused() throws IOException {
         start("");
         ingest("to=support@app.example&from=" + PERSON, Mails.plain("Help"));
         assertThat(http.post("/v1/addresses/support@app.example/erase", Map.of(), 409)
                         .toString())
                 .contains("[[mailbox]]");
-        start("mailbox = [{name = 'all', addresses = ['*']}]");
+        start("mailbox = [{name = 'bounces', addresses = ['bounces@app.example']}, {name = 'all', addresses = ['*']}]");
         http.post("/v1/addresses/support@app.example/erase", Map.of(), 409);
         http.post("/v1/addresses/" + PERSON + "/erase", Map.of("dry_run", true));
 
