@@ -75,6 +75,7 @@ def dead_letters(size):
     yield "list dead letters", lambda: expect(len(call("GET", "/jobs?state=dead&limit=1000")["items"]), size)
     yield "retry dead letters, which fail again", retry
     yield "erase the mail of dead letters", lambda: erase(sender, size)
+    call("POST", "/jobs/drop", '{"queue": "away", "state": "dead"}')
 
 
 def bounces(size):
