@@ -60,7 +60,7 @@ class KindCorrectionTest extends ServiceTest {
         });
         Fact<Kind> seen = new Fact<>("seen_as", Kind.class);
         start("", Derived.of(seen, 1, reader -> reader.mail().kind()));
-        String id = ingest("", Mails.plain("Out of office: how do I set it?"));
+        String id = ingest("", Mails.plain("Out of office: the setting is missing"));
         Eventually.holds(() -> assertThat(handled).hasSize(1));
 
         assertThat(correct(id, "\"message\"").toString())
