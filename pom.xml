@@ -125,8 +125,9 @@
           <version>3.6.1</version>
           <configuration>
             <!-- Most tests wait for a server or a disk. -->
-            <forkCount>2</forkCount>
-            <argLine>--enable-native-access=ALL-UNNAMED</argLine>
+            <forkCount>4</forkCount>
+            <!-- No test runs long enough for the optimising compiler to pay for its time. -->
+            <argLine>--enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <properties>
@@ -222,7 +223,7 @@
         </plugins>
       </build>
     </profile>
-    <!-- The formatter, Error Prone and NullAway. -Dquick leaves them out, as the launcher does. -->
+    <!-- The formatter, Error Prone and NullAway, for which .mvn/jvm.config opens the compiler. -Dquick leaves them out, as the launcher does. -->
     <profile>
       <id>checks</id>
       <activation>
@@ -247,21 +248,10 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <fork>true</fork>
               <compilerArgs>
                 <arg>-Werror</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.file=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.main=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.model=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.parser=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.processing=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.tree=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.util=ALL-UNNAMED</arg>
-                <arg>-J--add-opens=jdk.compiler/com.sun.tools.javac.code=ALL-UNNAMED</arg>
-                <arg>-J--add-opens=jdk.compiler/com.sun.tools.javac.comp=ALL-UNNAMED</arg>
               </compilerArgs>
               <annotationProcessorPaths>
                 <path>

@@ -18,6 +18,8 @@ public abstract class ServiceTest extends StoreTest {
     /** Starts the service, or starts it again. */
     protected void start(String toml, Extension<?>... extensions) {
         if (service != null) {
+            http.close(); // or the service would wait for its idle connection
+
             service.close();
         }
         service = closing(Service.start(config(toml), clock, List.of(extensions), handlers));
