@@ -1,11 +1,18 @@
 # shellcheck shell=bash disable=SC2154,SC2034 # sourced by scripts/bench
 # scripts/bench intake [MAILS [first]]: durable intake over LMTP, beside Dovecot and Postfix. "first" stops after the first case.
+# scripts/bench intake --peer BUILD [CASE...]: the same beside another build, which is a commit or the folder of a checkout.
 mails=${1:-20000}
 install_packages postfix dovecot-lmtpd postgresql curl python3 || die "the benchmark needs more programs: $cure"
 for library in service dovecot postfix postgresql intake; do
   # shellcheck disable=SC1090
   . "$root/scripts/lib/$library.sh"
 done
+
+if [ "${1-}" = --peer ]; then
+  shift
+  . "$root/scripts/lib/intake-peer.sh"
+  exit
+fi
 
 start_dovecot lmtp
 start_with_every_feature

@@ -12,10 +12,12 @@ await_port() {
   die "nothing listens on port $1"
 }
 
-# The arguments are the size of its heap, and more settings.
+# The arguments are the size of its heap, and more settings. $checkout chooses another build, and $home another folder for its files.
 start_mailweir() {
+  local home=${home-$scratch}
+  mkdir -p "$home"
   mailweir_port=$(free_port) http_port=$(free_port)
-  cat >"$scratch/mailweir.toml" <<CONF
+  cat >"$home/mailweir.toml" <<CONF
 data_dir = "data"
 lmtp.listen = "127.0.0.1:$mailweir_port"
 http.listen = "127.0.0.1:$http_port"
@@ -24,7 +26,7 @@ ${2-}
 CONF
   # shellcheck disable=SC2034 # for the caller
   launched=$EPOCHREALTIME
-  MAILWEIR_JAVA_OPTS="-Xmx$1 ${MAILWEIR_JAVA_OPTS-}" "$root/mailweir" serve --config "$scratch/mailweir.toml" 2>"$scratch/mailweir.log" &
+  MAILWEIR_JAVA_OPTS="-Xmx$1 ${MAILWEIR_JAVA_OPTS-}" "${checkout-$root}/mailweir" serve --config "$home/mailweir.toml" 2>>"$scratch/mailweir.log" &
   servers+=($!)
   await_port "$mailweir_port"
 }

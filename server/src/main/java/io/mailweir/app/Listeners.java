@@ -3,9 +3,15 @@ package io.mailweir.app;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import io.mailweir.core.net.Binding;
-import io.mailweir.core.net.Endpoint;
-import io.mailweir.core.net.Listener;
+import io.mailweir.intake.smtp.Destination;
+import io.mailweir.intake.smtp.IncomingMail;
+import io.mailweir.link.net.Binding;
+import io.mailweir.link.net.Endpoint;
+import io.mailweir.link.net.Listener;
+import io.mailweir.link.smtp.SmtpServer;
+import io.mailweir.link.smtp.SmtpSettings;
+import java.net.URI;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,6 +38,17 @@ final class Listeners {
 
     void add(String section, Function<Binding, Listener> server) {
         listeners.add(server.apply(binding(section)));
+    }
+
+    void receiveInto(Destination destination, List<SmtpSettings> receivers, Clock clock) {
+        receivers.forEach(smtp -> add(
+                smtp.protocol().id(),
+                new SmtpServer(smtp, new IncomingMail(smtp.protocol(), destination), clock)::listenOn));
+    }
+
+    /** Where a client on this machine finds the HTTP listener. */
+    URI localUrl() {
+        return URI.create("http://" + ((Endpoint.Tcp) binding("http").endpoint()).local());
     }
 
     void start() {

@@ -2,7 +2,7 @@ package io.mailweir.notify;
 
 import io.mailweir.core.db.Cursors;
 import io.mailweir.core.db.Database;
-import io.mailweir.core.db.Transaction;
+import io.mailweir.core.db.ReadTransaction;
 import io.mailweir.core.events.EventLog;
 import io.mailweir.core.jobs.JobSelection;
 import io.mailweir.core.jobs.Jobs;
@@ -15,12 +15,12 @@ import java.util.TreeMap;
 /** The subscribers and handlers that were renamed or removed, and what still waits under their names. */
 public record FormerSubscribers(Database database, List<Subscription> present, Clock clock) {
     /** Whether a queue is a subscriber's that nobody works off. */
-    public boolean includes(Transaction tx, String queue) {
+    public boolean includes(ReadTransaction tx, String queue) {
         return positions(tx).containsKey(queue);
     }
 
     /** Also takes the bare name of a subscriber, present or former. */
-    public String queueNamed(Transaction tx, String name) {
+    public String queueNamed(ReadTransaction tx, String name) {
         return Cursors.exists(tx, Terms.QUEUE_PREFIX + name) ? Terms.QUEUE_PREFIX + name : name;
     }
 
@@ -30,7 +30,7 @@ public record FormerSubscribers(Database database, List<Subscription> present, C
     }
 
     /** One for each that has calls, or had not got to the events that came before a newer subscriber's time. */
-    public List<String> warnings(Transaction tx) {
+    public List<String> warnings(ReadTransaction tx) {
         long newest = present.stream()
                 .mapToLong(each -> Cursors.position(
                         tx, Subscription.startCursor(each.terms().queue())))
@@ -68,7 +68,7 @@ public record FormerSubscribers(Database database, List<Subscription> present, C
         });
     }
 
-    private SortedMap<String, Long> positions(Transaction tx) {
+    private SortedMap<String, Long> positions(ReadTransaction tx) {
         var positions = new TreeMap<>(Cursors.startingWith(tx, Terms.QUEUE_PREFIX));
         present.forEach(each -> positions.remove(each.terms().queue()));
         return positions;

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.mailweir.core.Failure;
 import io.mailweir.core.Texts;
+import io.mailweir.core.Url;
 import io.mailweir.core.jobs.Outcome;
-import io.mailweir.core.net.Url;
 import java.io.ByteArrayOutputStream;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;

@@ -8,7 +8,7 @@ import io.mailweir.core.jobs.Jobs;
 import io.mailweir.core.jobs.Outcome;
 import io.mailweir.core.mailstore.Messages;
 import io.mailweir.core.mailstore.StoredMessage;
-import io.mailweir.process.pipeline.ReplaySelection;
+import io.mailweir.process.view.ReplaySelection;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.mailweir.core.db.Cursors;
 import io.mailweir.core.db.Database;
+import io.mailweir.core.db.ReadTransaction;
 import io.mailweir.core.db.Transaction;
 import io.mailweir.core.events.EventLog;
 import io.mailweir.core.jobs.Job;
@@ -13,9 +14,9 @@ import io.mailweir.core.jobs.Outcome;
 import io.mailweir.core.mailstore.Messages;
 import io.mailweir.core.mailstore.StoredMessage;
 import io.mailweir.core.threads.Loop;
-import io.mailweir.process.pipeline.Callbacks;
-import io.mailweir.process.pipeline.Consequences;
-import io.mailweir.process.pipeline.EventReader;
+import io.mailweir.process.queue.Callbacks;
+import io.mailweir.process.view.Announcements;
+import io.mailweir.process.view.EventReader;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
@@ -114,7 +115,7 @@ public final class Subscription implements AutoCloseable {
         return terms;
     }
 
-    public Status status(Transaction tx) {
+    public Status status(ReadTransaction tx) {
         Jobs.QueueState jobs = Jobs.state(tx, terms.queue());
         return new Status(
                 terms.name(),
@@ -166,7 +167,7 @@ public final class Subscription implements AutoCloseable {
             return new Outcome.Done("erased before it was sent");
         }
         Outcome outcome = callback.call(event);
-        boolean toldOfMail = event.path("type").asString().equals(Consequences.MESSAGE_RECEIVED)
+        boolean toldOfMail = event.path("type").asString().equals(Announcements.MESSAGE_RECEIVED)
                 && !outcome.equals(Callback.UNHEARD);
         return toldOfMail && outcome instanceof Outcome.Done done
                 ? new Outcome.Done(
@@ -204,14 +205,14 @@ public final class Subscription implements AutoCloseable {
         return true;
     }
 
-    private List<EventLog.Head> nextEvents(Transaction tx, long cursor) {
+    private List<EventLog.Head> nextEvents(ReadTransaction tx, long cursor) {
         if (room <= 0 && cursor < EventLog.lastNumber(tx)) {
             room = terms.maxPending() - Jobs.outstanding(tx, terms.queue());
         }
         return EventLog.after(tx, cursor, Math.clamp(room, 0, EVENTS_A_STEP));
     }
 
-    private List<Jobs.NewJob> jobsFor(Transaction tx, List<EventLog.Head> next) {
+    private List<Jobs.NewJob> jobsFor(ReadTransaction tx, List<EventLog.Head> next) {
         Map<Long, StoredMessage> causes = Messages.byId(
                 tx,
                 next.stream().map(EventLog.Head::cause).filter(Objects::nonNull).toList());

@@ -3,10 +3,9 @@ package io.mailweir.notify;
 import io.mailweir.core.Texts;
 import io.mailweir.core.jobs.JobWorker;
 import io.mailweir.core.mailstore.StoredMessage;
-import io.mailweir.process.pipeline.EventReader;
+import io.mailweir.process.view.EventReader;
 import java.time.Duration;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,12 +27,6 @@ public record Terms(
 
     /** An urgent event cannot pass a full queue, so this is high. */
     public static final int DEFAULT_MAX_PENDING = 1_000_000;
-
-    /** Ten more attempts, over a little more than three days. */
-    public static final List<Duration> DEFAULT_RETRIES = Stream.of(
-                    "PT5S", "PT30S", "PT5M", "PT30M", "PT2H", "PT5H", "PT10H", "PT14H", "PT20H", "PT24H")
-            .map(Duration::parse)
-            .toList();
 
     /** Returns a pattern that matches some type of event, and throws an IllegalArgumentException for any other. */
     public static String eventPattern(String text) {

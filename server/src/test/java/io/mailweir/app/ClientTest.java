@@ -10,7 +10,7 @@ import io.mailweir.client.MailSender;
 import io.mailweir.client.Mailweir;
 import io.mailweir.client.Refusal;
 import io.mailweir.client.Webhooks;
-import io.mailweir.core.net.Endpoint;
+import io.mailweir.link.net.Endpoint;
 import io.mailweir.testing.Application;
 import io.mailweir.testing.Http;
 import io.mailweir.testing.Mails;

@@ -3,7 +3,7 @@ package io.mailweir.app;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mailweir.core.db.Database;
-import io.mailweir.core.db.Transaction;
+import io.mailweir.core.db.ReadTransaction;
 import io.mailweir.testing.Eventually;
 import io.mailweir.testing.Mails;
 import io.mailweir.testing.PgBouncer;
@@ -24,7 +24,7 @@ class PostgresqlSetupsTest extends ServiceTest {
         return http.send("GET", "/readyz", "").statusCode();
     }
 
-    private static String settings(Transaction tx) {
+    private static String settings(ReadTransaction tx) {
         return tx.list(
                         "SELECT concat_ws(', ', current_setting('transaction_isolation'), current_setting('lock_timeout'), current_setting('synchronous_commit')) AS s",
                         row -> row.text("s"))

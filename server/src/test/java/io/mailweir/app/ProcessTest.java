@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mailweir.core.Json;
-import io.mailweir.core.net.Endpoint;
+import io.mailweir.link.net.Endpoint;
 import io.mailweir.testing.Application;
 import io.mailweir.testing.Eventually;
 import io.mailweir.testing.Http;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import example.forum.Forum;
 import io.mailweir.app.config.ConfigFile;
 import io.mailweir.client.ApiClient;
-import io.mailweir.core.net.Endpoint;
+import io.mailweir.link.net.Endpoint;
 import io.mailweir.testing.Application;
 import io.mailweir.testing.Eventually;
 import io.mailweir.testing.Http;

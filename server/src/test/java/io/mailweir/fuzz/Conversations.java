@@ -9,7 +9,7 @@ import ch.qos.logback.classic.spi.ThrowableProxyUtil;
 import ch.qos.logback.core.read.ListAppender;
 import io.mailweir.app.Service;
 import io.mailweir.app.config.ConfigFile;
-import io.mailweir.core.net.Listener;
+import io.mailweir.link.net.Listener;
 import io.mailweir.testing.Http;
 import io.mailweir.testing.Mails;
 import java.io.ByteArrayOutputStream;

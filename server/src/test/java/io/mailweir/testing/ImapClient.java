@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mailweir.core.net.Authorities;
-import io.mailweir.core.net.Endpoint;
+import io.mailweir.link.net.Authorities;
+import io.mailweir.link.net.Endpoint;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;

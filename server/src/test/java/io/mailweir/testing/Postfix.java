@@ -1,6 +1,6 @@
 package io.mailweir.testing;
 
-import io.mailweir.core.net.Endpoint;
+import io.mailweir.link.net.Endpoint;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,7 +2,7 @@ package io.mailweir.testing;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import io.mailweir.core.net.Endpoint;
+import io.mailweir.link.net.Endpoint;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

@@ -2,7 +2,7 @@ package io.mailweir.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mailweir.core.net.Endpoint;
+import io.mailweir.link.net.Endpoint;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

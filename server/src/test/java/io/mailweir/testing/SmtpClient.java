@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.mailweir.core.net.Endpoint;
+import io.mailweir.link.net.Endpoint;
 import java.io.BufferedReader;
 import java.io.EOFException;
 import java.io.IOException;

@@ -22,7 +22,7 @@ import tools.jackson.databind.JsonNode;
 /** What was sent and what was acknowledged, kept apart from the service, and held against it afterwards. */
 final class Ledger {
     static final String SETTINGS = """
-            bounces = {window = '0s', threshold = 999999, reset_after = '3650d'}
+            bounces = {window = '0s', threshold = 999999, reset_after = '3650d', dead_after = 0}
             mailbox = [{name = 'help', addresses = ['%s']}]
             """.formatted(Invariant.US);
 

@@ -3,7 +3,7 @@ package io.mailweir.torture;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.mailweir.core.net.Endpoint;
+import io.mailweir.link.net.Endpoint;
 import io.mailweir.testing.Application;
 import io.mailweir.testing.Dovecot;
 import io.mailweir.testing.Eventually;

@@ -2,7 +2,7 @@ package io.mailweir.access.console;
 
 import static java.util.stream.Collectors.joining;
 
-import io.mailweir.access.token.Scope;
+import io.mailweir.core.token.Scope;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -3,9 +3,9 @@ package io.mailweir.access.console;
 import static java.util.Objects.requireNonNull;
 
 import io.javalin.http.Context;
-import io.mailweir.access.token.Scope;
-import io.mailweir.access.token.Sessions;
 import io.mailweir.core.BadInput;
+import io.mailweir.core.token.Scope;
+import io.mailweir.core.token.Sessions;
 import java.net.InetAddress;
 import java.time.Clock;
 import java.time.Duration;

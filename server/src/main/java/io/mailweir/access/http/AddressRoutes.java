@@ -2,19 +2,19 @@ package io.mailweir.access.http;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.mailweir.access.token.Scope;
 import io.mailweir.core.Body;
 import io.mailweir.core.db.Database;
 import io.mailweir.core.derive.Commands;
+import io.mailweir.core.token.Scope;
 import io.mailweir.process.Address;
-import io.mailweir.process.bounce.AddressBook;
-import io.mailweir.process.bounce.Disable;
-import io.mailweir.process.bounce.DisabledList;
-import io.mailweir.process.bounce.DisabledReason;
+import io.mailweir.process.address.AddressBook;
+import io.mailweir.process.address.Disable;
+import io.mailweir.process.address.DisabledList;
+import io.mailweir.process.address.DisabledReason;
+import io.mailweir.process.address.Reset;
 import io.mailweir.process.bounce.HeldBounces;
 import io.mailweir.process.bounce.Release;
-import io.mailweir.process.bounce.Reset;
-import io.mailweir.process.bounce.SmtpFailure;
+import io.mailweir.process.notice.SmtpFailure;
 import java.io.IOException;
 import java.util.List;
 

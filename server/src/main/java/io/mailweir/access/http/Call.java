@@ -6,13 +6,13 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.javalin.http.Context;
-import io.mailweir.access.token.Scope;
 import io.mailweir.api.Term;
 import io.mailweir.core.Body;
 import io.mailweir.core.Json;
 import io.mailweir.core.derive.Commands;
 import io.mailweir.core.threads.Pace;
 import io.mailweir.core.threads.Pool;
+import io.mailweir.core.token.Scope;
 import io.mailweir.process.Address;
 import java.io.BufferedOutputStream;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package io.mailweir.access.http;
 
-import io.mailweir.access.token.Scope;
 import io.mailweir.core.db.Database;
+import io.mailweir.core.token.Scope;
 import io.mailweir.process.conversation.ConversationView;
 import io.mailweir.process.conversation.Conversations;
 import java.io.IOException;

@@ -3,12 +3,12 @@ package io.mailweir.access.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import io.mailweir.access.token.Scope;
 import io.mailweir.core.Body;
+import io.mailweir.core.token.Scope;
 import io.mailweir.process.Address;
-import io.mailweir.process.bounce.AddressView;
-import io.mailweir.process.bounce.DisabledList;
-import io.mailweir.process.bounce.DisabledReason;
+import io.mailweir.process.address.AddressView;
+import io.mailweir.process.address.DisabledList;
+import io.mailweir.process.address.DisabledReason;
 import io.mailweir.process.lists.ListFormat;
 import io.mailweir.process.lists.ListImport;
 import io.mailweir.process.lists.ListKind;

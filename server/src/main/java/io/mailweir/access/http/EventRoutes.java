@@ -2,8 +2,8 @@ package io.mailweir.access.http;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.mailweir.access.token.Scope;
-import io.mailweir.process.pipeline.EventReader;
+import io.mailweir.core.token.Scope;
+import io.mailweir.process.view.EventReader;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;

@@ -1,15 +1,15 @@
 package io.mailweir.access.http;
 
 import io.javalin.http.Context;
-import io.mailweir.access.token.Scope;
 import io.mailweir.core.Times;
 import io.mailweir.core.mailstore.Envelope;
 import io.mailweir.core.mailstore.Trace;
 import io.mailweir.core.mailstore.WayIn;
-import io.mailweir.process.pipeline.Acceptance;
-import io.mailweir.process.pipeline.Arrival;
-import io.mailweir.process.pipeline.Filing;
-import io.mailweir.process.pipeline.MessageReader;
+import io.mailweir.core.token.Scope;
+import io.mailweir.process.accept.Acceptance;
+import io.mailweir.process.accept.Arrival;
+import io.mailweir.process.accept.Filing;
+import io.mailweir.process.view.MessageReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -1,6 +1,5 @@
 package io.mailweir.access.http;
 
-import io.mailweir.access.token.Scope;
 import io.mailweir.core.Body;
 import io.mailweir.core.Level;
 import io.mailweir.core.db.Cursors;
@@ -11,9 +10,10 @@ import io.mailweir.core.jobs.Attempts;
 import io.mailweir.core.jobs.Job;
 import io.mailweir.core.jobs.JobSelection;
 import io.mailweir.core.jobs.Jobs;
+import io.mailweir.core.token.Scope;
 import io.mailweir.notify.FormerSubscribers;
 import io.mailweir.notify.Subscription;
-import io.mailweir.notify.probe.Prober;
+import io.mailweir.outgoing.probe.Prober;
 import io.mailweir.process.rederive.Rederivations;
 import java.io.IOException;
 import java.time.Clock;

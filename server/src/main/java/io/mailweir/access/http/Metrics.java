@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.mailweir.api.Blame;
 import io.mailweir.api.Kind;
 import io.mailweir.core.Level;
-import io.mailweir.core.db.Transaction;
+import io.mailweir.core.db.ReadTransaction;
 import io.mailweir.core.derive.Inbox;
 import io.mailweir.core.derive.Lane;
 import io.mailweir.core.jobs.Jobs;
@@ -30,7 +30,7 @@ final class Metrics {
 
     private Metrics() {}
 
-    static String of(Status status, Transaction tx, long deferred) {
+    static String of(Status status, ReadTransaction tx, long deferred) {
         var metrics = new Metrics();
         metrics.gauge("messages", "Stored mail", status.messages());
         metrics.gauge("backlog", "Work that waits to be processed", status.backlog());

@@ -2,8 +2,8 @@ package io.mailweir.access.http;
 
 import static java.util.Objects.requireNonNull;
 
-import io.mailweir.access.token.Scope;
 import io.mailweir.core.Body;
+import io.mailweir.core.token.Scope;
 import io.mailweir.process.Address;
 import io.mailweir.process.privacy.Erasure;
 import io.mailweir.process.privacy.Export;

@@ -2,12 +2,12 @@ package io.mailweir.access.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.mailweir.access.token.Scope;
 import io.mailweir.core.db.Database;
-import io.mailweir.core.oauth.OAuthSettings;
-import io.mailweir.core.oauth.RefreshTokens;
-import io.mailweir.notify.probe.RelaySettings;
-import io.mailweir.process.bounce.ProbeLinks;
+import io.mailweir.core.token.Scope;
+import io.mailweir.link.oauth.OAuthSettings;
+import io.mailweir.link.oauth.RefreshTokens;
+import io.mailweir.outgoing.probe.ProbeLinks;
+import io.mailweir.outgoing.probe.RelaySettings;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

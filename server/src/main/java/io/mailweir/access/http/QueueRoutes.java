@@ -1,13 +1,15 @@
 package io.mailweir.access.http;
 
-import io.mailweir.access.token.Scope;
 import io.mailweir.core.db.Database;
-import io.mailweir.process.pipeline.MailQueue;
-import io.mailweir.process.priority.Priorities;
+import io.mailweir.core.token.Scope;
+import io.mailweir.process.accept.AcceptSettings;
 import io.mailweir.process.priority.PriorityRule;
 import io.mailweir.process.priority.PrioritySettings;
+import io.mailweir.process.queue.MailQueue;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Shows the waiting mail, and gives it its priority anew. */
@@ -21,12 +23,25 @@ public final class QueueRoutes {
 
     private final Database database;
     private final MailQueue queue;
-    private final Priorities priorities;
+    private final Supplier<AcceptSettings> settings;
+    private final Runnable followFile;
+    private final Supplier<Optional<String>> fileError;
 
-    public QueueRoutes(Database database, MailQueue queue, Priorities priorities) {
+    /**
+     * @param followFile puts the rules of the configuration's file in force
+     * @param fileError why those are not in force
+     */
+    public QueueRoutes(
+            Database database,
+            MailQueue queue,
+            Supplier<AcceptSettings> settings,
+            Runnable followFile,
+            Supplier<Optional<String>> fileError) {
         this.database = database;
         this.queue = queue;
-        this.priorities = priorities;
+        this.settings = settings;
+        this.followFile = followFile;
+        this.fileError = fileError;
     }
 
     public List<Route> routes() {
@@ -37,19 +52,22 @@ public final class QueueRoutes {
 
     private void show(Call call) throws IOException {
         int limit = call.limit();
-        PrioritySettings settings = priorities.current();
+        PrioritySettings priority = settings.get().priority();
         call.answer(
                 200,
                 database.read(tx -> new QueueView(
-                        queue.levels(tx, settings), settings.rules(), priorities.error(), queue.next(tx, limit))));
+                        queue.levels(tx, priority),
+                        priority.rules(),
+                        fileError.get().orElse(null),
+                        queue.next(tx, limit))));
     }
 
     private void reprioritize(Call call) throws IOException {
-        priorities.reload();
-        String error = priorities.error();
+        followFile.run();
+        String error = fileError.get().orElse(null);
         if (error != null) {
             throw new Problem(409, error);
         }
-        call.answer(200, queue.reprioritize(priorities.current()));
+        call.answer(200, queue.reprioritize(settings.get()));
     }
 }

@@ -2,27 +2,28 @@ package io.mailweir.access.http;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.mailweir.access.token.Scope;
 import io.mailweir.core.Body;
 import io.mailweir.core.db.Database;
 import io.mailweir.core.mailstore.Messages;
 import io.mailweir.core.mailstore.Selection;
-import io.mailweir.process.pipeline.Mailboxes;
+import io.mailweir.core.token.Scope;
+import io.mailweir.process.Mailboxes;
 import io.mailweir.process.rederive.Rederivations;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongFunction;
+import java.util.function.Supplier;
 
 /** Starts, shows and cancels re-derivations. */
 public final class RederivationRoutes {
     private static final int MAX_NAME_CHARS = 500;
 
     private final Database database;
-    private final Mailboxes mailboxes;
+    private final Supplier<Mailboxes> mailboxes;
     private final Rederivations runs;
 
-    public RederivationRoutes(Database database, Mailboxes mailboxes, Rederivations runs) {
+    public RederivationRoutes(Database database, Supplier<Mailboxes> mailboxes, Rederivations runs) {
         this.database = database;
         this.mailboxes = mailboxes;
         this.runs = runs;
@@ -40,7 +41,9 @@ public final class RederivationRoutes {
         Body body = call.body("mailbox", "folder");
         String mailbox = name(body, "mailbox");
         String folder = name(body, "folder");
-        if (!mailbox.isEmpty() && !mailboxes.addresses().containsKey(mailbox) && isEmpty(new Selection(mailbox, ""))) {
+        if (!mailbox.isEmpty()
+                && !mailboxes.get().addresses().containsKey(mailbox)
+                && isEmpty(new Selection(mailbox, ""))) {
             throw Problem.notFound("mailbox").get();
         }
         if (!folder.isEmpty() && isEmpty(new Selection("", folder))) {

@@ -1,18 +1,19 @@
 package io.mailweir.access.http;
 
-import io.mailweir.access.token.Scope;
 import io.mailweir.api.Kind;
 import io.mailweir.core.Body;
 import io.mailweir.core.mailstore.StoredMessage;
+import io.mailweir.core.token.Scope;
 import io.mailweir.notify.Replays;
 import io.mailweir.notify.Subscription;
-import io.mailweir.process.pipeline.Mailboxes;
-import io.mailweir.process.pipeline.MessageReader;
-import io.mailweir.process.pipeline.ReplaySelection;
+import io.mailweir.process.Mailboxes;
+import io.mailweir.process.view.MessageReader;
+import io.mailweir.process.view.ReplaySelection;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** Tells a subscriber of stored mail: of one, or of all that a filter finds. */
 public final class ReplayRoutes {
@@ -21,10 +22,10 @@ public final class ReplayRoutes {
     private record ReplayView(long messages, JobRoutes.JobView job) {}
 
     private final MessageReader messages;
-    private final Mailboxes mailboxes;
+    private final Supplier<Mailboxes> mailboxes;
     private final List<Subscription> subscriptions;
 
-    public ReplayRoutes(MessageReader messages, Mailboxes mailboxes, List<Subscription> subscriptions) {
+    public ReplayRoutes(MessageReader messages, Supplier<Mailboxes> mailboxes, List<Subscription> subscriptions) {
         this.messages = messages;
         this.mailboxes = mailboxes;
         this.subscriptions = subscriptions;
@@ -52,7 +53,7 @@ public final class ReplayRoutes {
             throw new Problem(409, "that subscriber's protocol tells only of addresses; name another");
         }
         String mailbox = body.textOrNull("mailbox", MAX_FIELD_CHARS);
-        Set<String> known = mailboxes.addresses().keySet();
+        Set<String> known = mailboxes.get().addresses().keySet();
         if (mailbox != null && !known.contains(mailbox)) {
             throw Problem.badRequest("mailbox must be one of " + String.join(", ", known));
         }

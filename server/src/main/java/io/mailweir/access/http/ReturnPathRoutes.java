@@ -1,17 +1,17 @@
 package io.mailweir.access.http;
 
-import io.mailweir.access.token.Scope;
 import io.mailweir.core.Body;
 import io.mailweir.core.Json;
 import io.mailweir.core.db.Database;
+import io.mailweir.core.token.Scope;
 import io.mailweir.process.Address;
-import io.mailweir.process.returnpath.ReturnPathSettings;
 import io.mailweir.process.returnpath.ReturnPaths;
 import io.mailweir.process.returnpath.SigningKeys;
 import java.io.IOException;
 import java.time.Clock;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Issues return paths, and rotates their key. */
 public final class ReturnPathRoutes {
@@ -20,12 +20,12 @@ public final class ReturnPathRoutes {
     private static final List<String> FIELDS = List.of("recipient", "context", "essential");
 
     private final Database database;
-    private final @Nullable ReturnPaths returnPaths;
+    private final Supplier<Optional<ReturnPaths>> configured;
     private final Clock clock;
 
-    public ReturnPathRoutes(@Nullable ReturnPathSettings settings, Database database, Clock clock) {
+    public ReturnPathRoutes(Supplier<Optional<ReturnPaths>> configured, Database database, Clock clock) {
         this.database = database;
-        this.returnPaths = settings == null ? null : new ReturnPaths(settings, database, clock).withKey();
+        this.configured = configured;
         this.clock = clock;
     }
 
@@ -36,9 +36,10 @@ public final class ReturnPathRoutes {
     }
 
     private void issue(Call call) throws IOException {
-        if (returnPaths == null) {
-            throw new Problem(409, "the configuration has no [return_path]; set its address, and restart");
-        }
+        ReturnPaths returnPaths = configured
+                .get()
+                .orElseThrow(
+                        () -> new Problem(409, "the configuration has no [return_path]; set its address, and restart"));
         Body body = call.body("recipient", "context", "essential", "items");
         if (!body.has("items")) {
             call.answer(200, returnPaths.issue(List.of(request(body))).getFirst());

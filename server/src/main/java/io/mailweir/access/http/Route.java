@@ -1,7 +1,7 @@
 package io.mailweir.access.http;
 
 import io.javalin.http.HandlerType;
-import io.mailweir.access.token.Scope;
+import io.mailweir.core.token.Scope;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;

@@ -2,24 +2,25 @@ package io.mailweir.access.http;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.mailweir.access.token.Scope;
 import io.mailweir.core.Body;
 import io.mailweir.core.db.Database;
 import io.mailweir.core.derive.Commands;
+import io.mailweir.core.token.Scope;
 import io.mailweir.parser.MailReader;
 import io.mailweir.process.Address;
 import io.mailweir.process.classify.Senders;
 import io.mailweir.process.trust.Reporters;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** Shows and sets the marks on senders. */
 public final class SenderRoutes {
     private final Database database;
     private final Commands commands;
-    private final Reporters reporters;
+    private final Supplier<Reporters> reporters;
 
-    public SenderRoutes(Database database, Commands commands, Reporters reporters) {
+    public SenderRoutes(Database database, Commands commands, Supplier<Reporters> reporters) {
         this.reporters = reporters;
         this.database = database;
         this.commands = commands;
@@ -49,7 +50,8 @@ public final class SenderRoutes {
             throw Problem.badRequest("a mark is for one address, and takes no pattern");
         }
         Body body = call.body("bulk", "banned");
-        if (body.flag("banned") && (MailReader.isMailerDaemon(address) || reporters.includes(call.address()))) {
+        if (body.flag("banned")
+                && (MailReader.isMailerDaemon(address) || reporters.get().includes(call.address()))) {
             throw new Problem(
                     409,
                     "bounces or complaints come from that address, and a ban would stop them from counting; to keep them from a subscriber, set its events or mailboxes");

@@ -2,14 +2,14 @@ package io.mailweir.access.http;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.mailweir.access.token.Scope;
 import io.mailweir.core.Json;
 import io.mailweir.core.db.Database;
-import io.mailweir.core.oauth.OAuthSettings;
-import io.mailweir.core.oauth.RefreshTokens;
+import io.mailweir.core.token.Scope;
 import io.mailweir.intake.imap.ImapLocation;
 import io.mailweir.intake.source.MailSource;
 import io.mailweir.intake.source.SourceStatus;
+import io.mailweir.link.oauth.OAuthSettings;
+import io.mailweir.link.oauth.RefreshTokens;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;

@@ -2,10 +2,10 @@ package io.mailweir.access.http;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.mailweir.access.token.Scope;
 import io.mailweir.api.Reason;
 import io.mailweir.core.Times;
 import io.mailweir.core.db.Database;
+import io.mailweir.core.token.Scope;
 import io.mailweir.process.Address;
 import io.mailweir.process.bounce.Failures;
 import io.mailweir.process.tally.Summary;

@@ -2,7 +2,7 @@ package io.mailweir.access.http;
 
 import io.mailweir.intake.source.SourceStatus;
 import io.mailweir.notify.Subscription;
-import io.mailweir.process.bounce.Breaker;
+import io.mailweir.process.address.Breaker;
 import java.util.List;
 
 /** How far the service has got, as the status and the metrics show it. */

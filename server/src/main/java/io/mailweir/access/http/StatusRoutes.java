@@ -2,25 +2,25 @@ package io.mailweir.access.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.mailweir.access.token.Scope;
 import io.mailweir.core.db.Database;
+import io.mailweir.core.db.ReadTransaction;
 import io.mailweir.core.db.StoreException;
-import io.mailweir.core.db.Transaction;
 import io.mailweir.core.derive.Inbox;
 import io.mailweir.core.derive.Rules;
 import io.mailweir.core.events.EventLog;
 import io.mailweir.core.jobs.Jobs;
 import io.mailweir.core.mailstore.Messages;
 import io.mailweir.core.search.SearchIndex;
+import io.mailweir.core.token.Scope;
 import io.mailweir.intake.source.MailSource;
 import io.mailweir.notify.Subscription;
-import io.mailweir.process.bounce.BounceSettings;
-import io.mailweir.process.bounce.Breaker;
-import io.mailweir.process.bounce.DisabledList;
+import io.mailweir.process.accept.Acceptance;
+import io.mailweir.process.address.BounceSettings;
+import io.mailweir.process.address.Breaker;
+import io.mailweir.process.address.DisabledList;
+import io.mailweir.process.address.Unconfirmed;
 import io.mailweir.process.bounce.HeldBounces;
-import io.mailweir.process.bounce.Unconfirmed;
-import io.mailweir.process.pipeline.Acceptance;
-import io.mailweir.process.pipeline.MailQueue;
+import io.mailweir.process.queue.MailQueue;
 import io.mailweir.process.rederive.Rederivations;
 import java.io.IOException;
 import java.time.Clock;
@@ -28,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Says whether the service lives, and how far it has got. */
@@ -38,8 +39,8 @@ public final class StatusRoutes {
     private final List<Subscription> subscriptions;
     private final List<MailSource> sources;
 
-    private final Function<Transaction, List<String>> otherWarnings;
-    private final BounceSettings bounces;
+    private final Function<ReadTransaction, List<String>> otherWarnings;
+    private final Supplier<BounceSettings> bounces;
     private final Clock clock;
     private final Acceptance acceptance;
 
@@ -48,9 +49,9 @@ public final class StatusRoutes {
             Rules<?> rules,
             List<Subscription> subscriptions,
             List<MailSource> sources,
-            Function<Transaction, List<String>> otherWarnings,
+            Function<ReadTransaction, List<String>> otherWarnings,
             Acceptance acceptance,
-            BounceSettings bounces,
+            Supplier<BounceSettings> bounces,
             Clock clock) {
         this.acceptance = acceptance;
         this.otherWarnings = otherWarnings;
@@ -88,9 +89,9 @@ public final class StatusRoutes {
         call.answer(200, Map.of("status", "ready"));
     }
 
-    private Status status(Transaction tx) {
+    private Status status(ReadTransaction tx) {
         long backlog = Inbox.size(tx);
-        Breaker.View breaker = Breaker.view(tx, bounces);
+        Breaker.View breaker = Breaker.view(tx, bounces.get());
         long unconfirmed = Unconfirmed.count(tx, clock.instant());
         List<String> warnings = Stream.concat(
                         Stream.of(
@@ -115,7 +116,7 @@ public final class StatusRoutes {
                 breaker,
                 Jobs.dead(tx),
                 warnings,
-                Unconfirmed.noteForSources(bounces).filter(_ -> !sources.isEmpty() && unconfirmed == 0).stream()
+                Unconfirmed.noteForSources(bounces.get()).filter(_ -> !sources.isEmpty() && unconfirmed == 0).stream()
                         .toList(),
                 subscriptions.stream()
                         .map(subscription -> subscription.status(tx))

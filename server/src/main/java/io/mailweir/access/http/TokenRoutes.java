@@ -1,15 +1,16 @@
 package io.mailweir.access.http;
 
-import io.mailweir.access.token.Scope;
-import io.mailweir.access.token.Sessions;
-import io.mailweir.access.token.Token;
-import io.mailweir.access.token.Tokens;
 import io.mailweir.core.Body;
 import io.mailweir.core.Json;
-import io.mailweir.process.pipeline.Mailboxes;
+import io.mailweir.core.token.Scope;
+import io.mailweir.core.token.Sessions;
+import io.mailweir.core.token.Token;
+import io.mailweir.core.token.Tokens;
+import io.mailweir.process.Mailboxes;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /** Makes, lists and revokes tokens. */
 public final class TokenRoutes {
@@ -19,9 +20,9 @@ public final class TokenRoutes {
 
     private final Sessions sessions;
 
-    private final Mailboxes mailboxes;
+    private final Supplier<Mailboxes> mailboxes;
 
-    public TokenRoutes(Sessions sessions, Mailboxes mailboxes) {
+    public TokenRoutes(Sessions sessions, Supplier<Mailboxes> mailboxes) {
         this.mailboxes = mailboxes;
         this.tokens = sessions.tokens();
         this.sessions = sessions;
@@ -54,9 +55,9 @@ public final class TokenRoutes {
             throw Problem.badRequest("a token needs a name and at least one scope");
         }
         List<String> named = body.has("mailboxes") ? body.texts("mailboxes", 1_000) : List.of();
-        if (!mailboxes.addresses().keySet().containsAll(named)) {
+        if (!mailboxes.get().addresses().keySet().containsAll(named)) {
             throw Problem.badRequest("mailboxes must be among "
-                    + String.join(", ", mailboxes.addresses().keySet()));
+                    + String.join(", ", mailboxes.get().addresses().keySet()));
         }
         if (!named.isEmpty() && !List.of(Scope.READ, Scope.WRITE).containsAll(scopes)) {
             throw Problem.badRequest("a token for some mailboxes is for IMAP, and has the scope read or write");

@@ -1,16 +1,16 @@
 package io.mailweir.access.imap;
 
-import io.mailweir.access.token.Tokens;
 import io.mailweir.core.Batches;
 import io.mailweir.core.db.Database;
-import io.mailweir.core.db.Transaction;
+import io.mailweir.core.db.ReadTransaction;
 import io.mailweir.core.derive.Commands;
 import io.mailweir.core.mailstore.StoredMessage;
 import io.mailweir.core.threads.Pool;
-import io.mailweir.process.folder.Folder;
-import io.mailweir.process.pipeline.Acceptance;
-import io.mailweir.process.pipeline.Flags;
-import io.mailweir.process.pipeline.MessageReader;
+import io.mailweir.core.token.Tokens;
+import io.mailweir.process.accept.Acceptance;
+import io.mailweir.process.facts.Flags;
+import io.mailweir.process.facts.Shelf;
+import io.mailweir.process.view.MessageReader;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -31,12 +31,12 @@ public record Backend(
     private static final int MAILS_A_CHANGE = 200;
     private static final int BYTES_A_CHANGE = 4 << 20;
 
-    <T> T read(Function<Transaction, T> work) {
+    <T> T read(Function<ReadTransaction, T> work) {
         return database.read(work);
     }
 
     /** Changes flags in commands of a bounded size, since a round holds the facts of all the mail that it changes. */
-    void flag(List<StoredMessage> mails, List<Flags.Flag> set, List<Flags.Flag> clear, Folder.@Nullable Shelf shelf)
+    void flag(List<StoredMessage> mails, List<Flags.Flag> set, List<Flags.Flag> clear, @Nullable Shelf shelf)
             throws InterruptedException {
         for (List<StoredMessage> some : Batches.of(mails, MAILS_A_CHANGE, StoredMessage::size, BYTES_A_CHANGE)) {
             apply(

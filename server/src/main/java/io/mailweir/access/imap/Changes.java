@@ -10,14 +10,15 @@ import io.mailweir.core.mailstore.Envelope;
 import io.mailweir.core.mailstore.Messages;
 import io.mailweir.core.mailstore.StoredMessage;
 import io.mailweir.core.mailstore.Trace;
+import io.mailweir.process.accept.Arrival;
+import io.mailweir.process.accept.Filing;
 import io.mailweir.process.classify.Senders;
+import io.mailweir.process.facts.Deletion;
+import io.mailweir.process.facts.Flags;
+import io.mailweir.process.facts.Shelf;
 import io.mailweir.process.folder.Folder;
 import io.mailweir.process.folder.Place;
-import io.mailweir.process.pipeline.Arrival;
-import io.mailweir.process.pipeline.Deletion;
-import io.mailweir.process.pipeline.Filing;
-import io.mailweir.process.pipeline.Flags;
-import io.mailweir.process.pipeline.PlacedMail;
+import io.mailweir.process.folder.PlacedMail;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -71,7 +72,7 @@ record Changes(Backend backend, Output out) {
                         .filter(mail -> mail.flags().has(Flags.Flag.DELETED))
                         .forEach(mail -> marked.add(mail.message())));
         if (folder.place().folder() != Folder.TRASH) {
-            shelve(marked, Folder.Shelf.TRASH);
+            shelve(marked, Shelf.TRASH);
             return;
         }
         for (Deletion deletion : Deletion.of(marked, null)) {
@@ -122,21 +123,21 @@ record Changes(Backend backend, Output out) {
             throw new Refusal(
                     "CANNOT",
                     "Folders show what a mail is, and this one belongs in "
-                            + Folder.of(mail.kind(), mail.bulk(), Folder.Shelf.NONE)
-                                    .title() + "; it can also go to Archive or Trash");
+                            + Folder.of(mail.kind(), mail.bulk(), Shelf.NONE).title()
+                            + "; it can also go to Archive or Trash");
         }
         return Optional.of(Optional.ofNullable(mail.sender())
                 .orElseThrow(() -> new Refusal("CANNOT", "Bulk goes by the sender, and this mail names none")));
     }
 
-    private void shelve(List<StoredMessage> mails, Folder.Shelf shelf) throws InterruptedException {
+    private void shelve(List<StoredMessage> mails, Shelf shelf) throws InterruptedException {
         backend.flag(mails, List.of(), List.of(Flags.Flag.DELETED), shelf);
     }
 
     /** Stores a mail as the past, so that it is neither announced nor scored, and returns the text of the OK. */
     String append(Place place, Request.Append request, Input in, Trace trace) throws IOException, InterruptedException {
         Folder target = place.folder();
-        if (target != Folder.INBOX && target.shelf() == Folder.Shelf.NONE) {
+        if (target != Folder.INBOX && target.shelf() == Shelf.NONE) {
             throw new Refusal(
                     "CANNOT",
                     target.title() + " shows what mail is found to be; add it to INBOX, and it goes where it belongs");

@@ -2,7 +2,7 @@ package io.mailweir.access.imap;
 
 import static java.util.stream.Collectors.joining;
 
-import io.mailweir.process.pipeline.Flags;
+import io.mailweir.process.facts.Flags;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;

@@ -2,8 +2,8 @@ package io.mailweir.access.imap;
 
 import io.mailweir.access.imap.syntax.Input;
 import io.mailweir.access.imap.syntax.Output;
-import io.mailweir.access.token.Scope;
 import io.mailweir.core.Failure;
+import io.mailweir.core.token.Scope;
 import java.io.IOException;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;

@@ -3,11 +3,11 @@ package io.mailweir.access.imap;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
 
-import io.mailweir.core.net.Binding;
-import io.mailweir.core.net.Endpoint;
-import io.mailweir.core.net.Listener;
-import io.mailweir.core.net.Peer;
-import io.mailweir.core.net.ServerCertificate;
+import io.mailweir.link.net.Binding;
+import io.mailweir.link.net.Endpoint;
+import io.mailweir.link.net.Listener;
+import io.mailweir.link.net.Peer;
+import io.mailweir.link.net.ServerCertificate;
 import java.io.IOException;
 import java.time.Clock;
 import java.util.function.Supplier;

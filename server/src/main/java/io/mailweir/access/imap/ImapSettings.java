@@ -1,7 +1,7 @@
 package io.mailweir.access.imap;
 
-import io.mailweir.core.net.Endpoint;
-import io.mailweir.core.net.TlsFiles;
+import io.mailweir.link.net.Endpoint;
+import io.mailweir.link.net.TlsFiles;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 

@@ -12,7 +12,7 @@ import io.mailweir.access.imap.syntax.Output;
 import io.mailweir.access.imap.syntax.Request;
 import io.mailweir.access.imap.syntax.SearchKey;
 import io.mailweir.core.mailstore.Bodies;
-import io.mailweir.process.pipeline.PlacedMail;
+import io.mailweir.process.folder.PlacedMail;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;

@@ -1,6 +1,6 @@
 package io.mailweir.access.imap;
 
-import io.mailweir.access.token.Scope;
+import io.mailweir.core.token.Scope;
 import io.mailweir.process.folder.Place;
 
 /** Who has signed in. The token is asked about again for each command, so that revoking it ends its sessions. */

@@ -2,12 +2,12 @@ package io.mailweir.access.socketmap;
 
 import io.mailweir.core.BadInput;
 import io.mailweir.core.db.StoreException;
-import io.mailweir.core.net.Binding;
-import io.mailweir.core.net.Listener;
-import io.mailweir.core.net.Peer;
+import io.mailweir.link.net.Binding;
+import io.mailweir.link.net.Listener;
+import io.mailweir.link.net.Peer;
 import io.mailweir.process.Address;
-import io.mailweir.process.bounce.DisabledList;
-import io.mailweir.process.bounce.DisabledReason;
+import io.mailweir.process.address.DisabledList;
+import io.mailweir.process.address.DisabledReason;
 import io.mailweir.process.lists.ListFormat;
 import java.io.BufferedInputStream;
 import java.io.IOException;

@@ -3,7 +3,7 @@ package io.mailweir.app.cli;
 import io.mailweir.app.config.ConfigException;
 import io.mailweir.core.Failure;
 import io.mailweir.core.Json;
-import io.mailweir.process.bounce.DisabledReason;
+import io.mailweir.process.address.DisabledReason;
 import io.mailweir.process.lists.ListFormat;
 import io.mailweir.process.lists.ListImport;
 import io.mailweir.process.lists.ListKind;

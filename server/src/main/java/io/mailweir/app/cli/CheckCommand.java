@@ -6,16 +6,16 @@ import io.mailweir.app.config.Config;
 import io.mailweir.client.ApiClient;
 import io.mailweir.client.ApiException;
 import io.mailweir.core.Failure;
-import io.mailweir.core.net.Binding;
-import io.mailweir.core.net.Endpoint;
-import io.mailweir.core.net.ServerCertificate;
-import io.mailweir.core.net.TlsFiles;
 import io.mailweir.intake.source.SourceSettings;
+import io.mailweir.link.net.Binding;
+import io.mailweir.link.net.Endpoint;
+import io.mailweir.link.net.ServerCertificate;
+import io.mailweir.link.net.TlsFiles;
+import io.mailweir.link.smtp.RelayClient;
 import io.mailweir.notify.Sender;
 import io.mailweir.notify.SubscriberSettings;
-import io.mailweir.notify.probe.RelaySettings;
-import io.mailweir.notify.probe.SmtpRelay;
-import io.mailweir.process.bounce.Unconfirmed;
+import io.mailweir.outgoing.probe.RelaySettings;
+import io.mailweir.process.address.Unconfirmed;
 import io.mailweir.process.classify.ExtensionJars;
 import io.mailweir.process.classify.Extensions;
 import java.io.IOException;
@@ -81,7 +81,7 @@ final class CheckCommand extends ConfiguredCommand {
         }
         RelaySettings relay = config.relay();
         if (relay != null) {
-            check("relay", () -> new SmtpRelay(relay, null, Clock.systemUTC()).check());
+            check("relay", () -> new RelayClient(relay.account(), relay.hostname(), null, Clock.systemUTC()).check());
         }
         if (config.rabbitmq() != null) {
             check("rabbitmq", config.rabbitmq()::check);

@@ -10,7 +10,7 @@ import io.mailweir.core.Json;
 import io.mailweir.core.threads.Pool;
 import io.mailweir.parser.MailFiles;
 import io.mailweir.parser.MailReader;
-import io.mailweir.process.bounce.RecipientView;
+import io.mailweir.process.report.RecipientView;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayDeque;

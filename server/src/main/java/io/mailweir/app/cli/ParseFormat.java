@@ -8,7 +8,7 @@ import io.mailweir.api.Mail;
 import io.mailweir.core.Csv;
 import io.mailweir.core.Json;
 import io.mailweir.core.Texts;
-import io.mailweir.process.bounce.RecipientView;
+import io.mailweir.process.report.RecipientView;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -2,7 +2,7 @@ package io.mailweir.app.cli;
 
 import io.mailweir.app.config.Config;
 import io.mailweir.app.config.ConfigException;
-import io.mailweir.core.oauth.OAuthSettings;
+import io.mailweir.link.oauth.OAuthSettings;
 import java.io.IOException;
 import java.util.Optional;
 import picocli.CommandLine.Command;

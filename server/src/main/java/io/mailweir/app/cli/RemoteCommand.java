@@ -11,7 +11,7 @@ import io.mailweir.core.BadInput;
 import io.mailweir.core.Failure;
 import io.mailweir.core.Json;
 import io.mailweir.core.Times;
-import io.mailweir.core.net.Url;
+import io.mailweir.core.Url;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Clock;

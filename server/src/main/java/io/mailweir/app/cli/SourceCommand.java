@@ -2,8 +2,8 @@ package io.mailweir.app.cli;
 
 import io.mailweir.app.config.Config;
 import io.mailweir.app.config.ConfigException;
-import io.mailweir.core.oauth.OAuthSettings;
 import io.mailweir.intake.imap.ImapLocation;
+import io.mailweir.link.oauth.OAuthSettings;
 import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

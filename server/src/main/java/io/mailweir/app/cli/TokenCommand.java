@@ -2,7 +2,7 @@ package io.mailweir.app.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.mailweir.access.token.Scope;
+import io.mailweir.core.token.Scope;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -6,7 +6,7 @@ import io.mailweir.client.ApiException;
 import io.mailweir.core.Failure;
 import io.mailweir.parser.MailFiles;
 import io.mailweir.parser.MailReader;
-import io.mailweir.process.pipeline.Arrival;
+import io.mailweir.process.accept.Arrival;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -3,10 +3,10 @@ package io.mailweir.app.config;
 import static java.util.Objects.requireNonNullElse;
 
 import io.mailweir.api.Term;
-import io.mailweir.core.account.Account;
-import io.mailweir.core.net.Url;
-import io.mailweir.core.oauth.OAuthSettings;
-import io.mailweir.core.oauth.Provider;
+import io.mailweir.core.Url;
+import io.mailweir.link.account.Account;
+import io.mailweir.link.oauth.OAuthSettings;
+import io.mailweir.link.oauth.Provider;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;

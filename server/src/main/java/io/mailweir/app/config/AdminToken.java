@@ -2,9 +2,9 @@ package io.mailweir.app.config;
 
 import static java.util.Objects.requireNonNull;
 
-import io.mailweir.access.token.Tokens;
 import io.mailweir.core.Failure;
 import io.mailweir.core.Secrets;
+import io.mailweir.core.token.Tokens;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,12 +2,13 @@ package io.mailweir.app.config;
 
 import io.mailweir.api.Reason;
 import io.mailweir.api.Term;
-import io.mailweir.core.net.Network;
+import io.mailweir.core.Network;
 import io.mailweir.process.Address;
-import io.mailweir.process.bounce.Bounce;
-import io.mailweir.process.bounce.BounceSettings;
-import io.mailweir.process.bounce.Evidence;
+import io.mailweir.process.address.BounceSettings;
+import io.mailweir.process.report.Trust;
+import io.mailweir.process.report.Weight;
 import io.mailweir.process.returnpath.ReturnPathSettings;
+import io.mailweir.process.trust.Authors;
 import io.mailweir.process.trust.OwnServers;
 import io.mailweir.process.trust.Reporters;
 import java.util.List;
@@ -18,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 final class BounceSections {
     private BounceSections() {}
 
-    static BounceSettings bounces(Section top, boolean signs) {
-        Section section = top.section(
+    private static Section bounceSection(Section top) {
+        return top.section(
                 "bounces",
                 "threshold",
                 "window",
@@ -34,9 +35,22 @@ final class BounceSections {
                 "probe_every",
                 "breaker_limit",
                 "breaker_period");
-        BounceSettings standard = BounceSettings.DEFAULT;
+    }
+
+    static Authors authors(Section top) {
+        Section section = bounceSection(top);
         List<Address> reporters =
                 section.list("reporters", Values::addressPattern).orElse(List.of());
+        return new Authors(
+                new OwnServers(section.list("own_servers", Network::parse).orElse(List.of())),
+                reporters.isEmpty()
+                        ? Reporters.NONE
+                        : new Reporters(reporters, section.required("verifier", Values::name)));
+    }
+
+    static BounceSettings bounces(Section top, boolean signs) {
+        Section section = bounceSection(top);
+        BounceSettings standard = BounceSettings.DEFAULT;
         return new BounceSettings(
                 section.get("threshold", Values.number(0, 1_000_000)).orElse(standard.threshold()),
                 section.get("window", Values::duration).orElse(standard.window()),
@@ -45,12 +59,8 @@ final class BounceSections {
                         .map(Set::copyOf)
                         .orElse(standard.disableAtOnce()),
                 section.get("dead_after", Values.number(0, 1_000)).orElse(standard.deadAfter()),
-                section.get("trust", text -> Term.of(Evidence.Trust.class, text))
-                        .orElse(signs ? Evidence.Trust.SIGNED : standard.trust()),
-                section.list("own_servers", Network::parse).map(OwnServers::new).orElse(standard.ownServers()),
-                reporters.isEmpty()
-                        ? Reporters.NONE
-                        : new Reporters(reporters, section.required("verifier", Values::name)),
+                section.get("trust", text -> Term.of(Trust.class, text))
+                        .orElse(signs ? Trust.SIGNED : standard.trust()),
                 section.get("probes", Values.number(0, 100)).orElse(standard.probes()),
                 section.get("probe_every", Values::positiveDuration).orElse(standard.probeEvery()),
                 section.get("breaker_limit", Values.number(1, 1_000_000_000)).orElse(standard.breakerLimit()),
@@ -59,7 +69,7 @@ final class BounceSections {
 
     private static Reason scoringReason(String text) {
         Reason reason = Term.of(Reason.class, text);
-        if (!Bounce.scores(reason.blame())) {
+        if (!Weight.isOnRecipientsSide(reason.blame())) {
             throw new IllegalArgumentException(
                     reason.id() + " is not the recipient's fault, and so never disables; remove it");
         }

@@ -2,19 +2,21 @@ package io.mailweir.app.config;
 
 import io.mailweir.access.imap.ImapSettings;
 import io.mailweir.api.Term;
-import io.mailweir.core.amqp.Broker;
 import io.mailweir.core.db.Dialect;
-import io.mailweir.core.net.Endpoint;
-import io.mailweir.intake.smtp.SmtpSettings;
 import io.mailweir.intake.source.SourceSettings;
+import io.mailweir.link.amqp.Broker;
+import io.mailweir.link.net.Endpoint;
+import io.mailweir.link.smtp.SmtpSettings;
 import io.mailweir.notify.SubscriberSettings;
 import io.mailweir.notify.handler.HandlerSettings;
-import io.mailweir.notify.probe.RelaySettings;
-import io.mailweir.process.bounce.BounceSettings;
-import io.mailweir.process.pipeline.Mailboxes;
+import io.mailweir.outgoing.probe.RelaySettings;
+import io.mailweir.process.Mailboxes;
+import io.mailweir.process.accept.AcceptSettings;
+import io.mailweir.process.address.BounceSettings;
 import io.mailweir.process.priority.PrioritySettings;
 import io.mailweir.process.retention.RetentionSettings;
 import io.mailweir.process.returnpath.ReturnPathSettings;
+import io.mailweir.process.trust.Authors;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,7 +24,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Every setting of the service.
+ * Every setting of the service, as one immutable snapshot.
  *
  * @param receivers the LMTP and SMTP listeners that are not off
  */
@@ -39,6 +41,7 @@ public record Config(
         @Nullable Endpoint socketmap,
         @Nullable Broker rabbitmq,
         BounceSettings bounces,
+        Authors authors,
         @Nullable ReturnPathSettings returnPath,
         @Nullable RelaySettings relay,
         Mailboxes mailboxes,
@@ -70,6 +73,7 @@ public record Config(
                 null,
                 null,
                 bounces,
+                authors,
                 returnPath,
                 null,
                 mailboxes,
@@ -79,6 +83,36 @@ public record Config(
                 subscribers,
                 handlers,
                 rereading);
+    }
+
+    Config withPriority(PrioritySettings next) {
+        return new Config(
+                dataDir,
+                logFormat,
+                store,
+                maxMessageBytes,
+                maxBacklog,
+                http,
+                adminToken,
+                receivers,
+                imap,
+                socketmap,
+                rabbitmq,
+                bounces,
+                authors,
+                returnPath,
+                relay,
+                mailboxes,
+                next,
+                retention,
+                sources,
+                subscribers,
+                handlers,
+                rereading);
+    }
+
+    public AcceptSettings acceptance() {
+        return new AcceptSettings(mailboxes, priority, maxMessageBytes, maxBacklog);
     }
 
     /** Where to listen, by the name of each listener's section. */

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import io.mailweir.access.token.Tokens;
 import io.mailweir.core.Failure;
+import io.mailweir.core.token.Tokens;
 import io.mailweir.notify.webhook.WebhookSecrets;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,6 +1,6 @@
 package io.mailweir.app.config;
 
-import io.mailweir.process.pipeline.Mailboxes;
+import io.mailweir.process.Mailboxes;
 import io.mailweir.process.retention.Limits;
 import io.mailweir.process.retention.RetentionSettings;
 import io.mailweir.process.returnpath.ReturnPathSettings;

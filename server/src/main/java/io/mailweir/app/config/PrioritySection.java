@@ -2,7 +2,7 @@ package io.mailweir.app.config;
 
 import io.mailweir.api.Term;
 import io.mailweir.core.Level;
-import io.mailweir.process.pipeline.Mailboxes;
+import io.mailweir.process.Mailboxes;
 import io.mailweir.process.priority.PriorityRule;
 import io.mailweir.process.priority.PrioritySettings;
 import java.util.EnumMap;

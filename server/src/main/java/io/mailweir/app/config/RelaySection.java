@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import io.mailweir.core.Failure;
 import io.mailweir.core.Texts;
-import io.mailweir.core.net.Url;
-import io.mailweir.notify.probe.RelaySettings;
+import io.mailweir.core.Url;
+import io.mailweir.outgoing.probe.RelaySettings;
 import io.mailweir.process.Address;
 import io.mailweir.process.returnpath.ReturnPathSettings;
 import jakarta.mail.internet.InternetAddress;

@@ -1,18 +1,15 @@
 package io.mailweir.app.config;
 
-import io.mailweir.process.priority.PrioritySettings;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** The configuration's file, for the settings that may change while the service runs. For one thread at a time. */
 public final class Rereading {
     private final Path file;
     private final Map<String, String> environment;
     private String text;
-    private @Nullable PrioritySettings changed;
 
     Rereading(Path file, Map<String, String> environment, String text) {
         this.file = file;
@@ -20,14 +17,15 @@ public final class Rereading {
         this.text = text;
     }
 
-    /** What the file says now, or nothing while it is as it was at the start. Throws a {@link ConfigException}. */
-    public Optional<PrioritySettings> priority() {
+    /** What the file says, if its text has changed since it was last read well. Throws a {@link ConfigException}. */
+    Optional<Config> ifChanged() {
         // A pipe can be read only once, and an editor may have the file away or empty for a moment.
         String now = Files.isRegularFile(file) ? ConfigFile.read(file) : "";
-        if (!now.isEmpty() && !now.equals(text)) {
-            changed = ConfigFile.parse(now, file, environment).priority();
-            text = now;
+        if (now.isEmpty() || now.equals(text)) {
+            return Optional.empty();
         }
-        return Optional.ofNullable(changed);
+        Config changed = ConfigFile.parse(now, file, environment);
+        text = now;
+        return Optional.of(changed);
     }
 }

@@ -2,15 +2,15 @@ package io.mailweir.app.config;
 
 import io.mailweir.access.imap.ImapSettings;
 import io.mailweir.api.Term;
-import io.mailweir.core.amqp.Broker;
+import io.mailweir.core.Url;
 import io.mailweir.core.db.Dialect;
-import io.mailweir.core.net.Endpoint;
-import io.mailweir.core.net.Listener;
-import io.mailweir.core.net.TlsFiles;
-import io.mailweir.core.net.Url;
-import io.mailweir.intake.smtp.SmtpSettings;
-import io.mailweir.process.pipeline.Backlog;
-import io.mailweir.process.pipeline.Mailboxes;
+import io.mailweir.link.amqp.Broker;
+import io.mailweir.link.net.Endpoint;
+import io.mailweir.link.net.Listener;
+import io.mailweir.link.net.TlsFiles;
+import io.mailweir.link.smtp.SmtpSettings;
+import io.mailweir.process.Mailboxes;
+import io.mailweir.process.accept.Backlog;
 import io.mailweir.process.returnpath.ReturnPathSettings;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -87,6 +87,7 @@ final class Settings {
                         .map(brokerAt)
                         .orElse(null),
                 BounceSections.bounces(top, returnPath != null),
+                BounceSections.authors(top),
                 returnPath,
                 RelaySection.read(top, returnPath, hostname),
                 mailboxes,

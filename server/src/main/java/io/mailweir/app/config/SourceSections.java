@@ -1,12 +1,12 @@
 package io.mailweir.app.config;
 
-import io.mailweir.core.account.Account;
-import io.mailweir.core.net.Url;
+import io.mailweir.core.Url;
 import io.mailweir.intake.imap.ImapLocation;
 import io.mailweir.intake.maildir.MaildirLocation;
 import io.mailweir.intake.source.Location;
 import io.mailweir.intake.source.SourceSettings;
-import io.mailweir.process.pipeline.Mailboxes;
+import io.mailweir.link.account.Account;
+import io.mailweir.process.Mailboxes;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -2,9 +2,9 @@ package io.mailweir.app.config;
 
 import static java.util.Objects.requireNonNull;
 
-import io.mailweir.core.amqp.Broker;
+import io.mailweir.core.Url;
 import io.mailweir.core.jobs.JobWorker;
-import io.mailweir.core.net.Url;
+import io.mailweir.link.amqp.Broker;
 import io.mailweir.notify.HttpTarget;
 import io.mailweir.notify.SubscriberSettings;
 import io.mailweir.notify.Terms;
@@ -13,7 +13,7 @@ import io.mailweir.notify.handler.HandlerSettings;
 import io.mailweir.notify.webhook.WebhookSecrets;
 import io.mailweir.notify.webhook.WebhookSender;
 import io.mailweir.notify.xmlrpc.XmlRpcSender;
-import io.mailweir.process.pipeline.Mailboxes;
+import io.mailweir.process.Mailboxes;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -97,7 +97,7 @@ final class SubscriberSections {
                 section.get("timeout", Values::positiveDuration).orElse(timeout),
                 new JobWorker.Policy(
                         section.get("parallel", Values.number(1, 64)).orElse(parallel),
-                        section.list("retries", Values::duration).orElse(Terms.DEFAULT_RETRIES)),
+                        section.list("retries", Values::duration).orElse(JobWorker.Policy.DEFAULT_RETRIES)),
                 section.get("max_pending", Values.number(1, 100_000_000)).orElse(Terms.DEFAULT_MAX_PENDING));
     }
 

@@ -1,6 +1,6 @@
 package io.mailweir.app.config;
 
-import io.mailweir.core.net.Url;
+import io.mailweir.core.Url;
 import io.mailweir.process.Address;
 import java.time.Duration;
 import java.util.Locale;

@@ -7,7 +7,7 @@ import io.mailweir.app.config.Config;
 import io.mailweir.app.config.ConfigFile;
 import io.mailweir.client.ApiClient;
 import io.mailweir.core.Failure;
-import io.mailweir.core.net.Endpoint;
+import io.mailweir.link.net.Endpoint;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpRequest;

@@ -6,6 +6,7 @@ import io.mailweir.core.threads.Pool;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -16,11 +17,16 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Some connections, with as many threads to run transactions on them. */
 final class Connections implements AutoCloseable {
     private static final int MAX_SHARING_A_COMMIT = 128;
+    /** With a second, one commit can wait for a lock or the disk while the next is written. More would only make the sets smaller. */
+    private static final int MAX_COMMITTERS = 2;
 
     private final Dialect dialect;
     private final boolean writes;
@@ -28,7 +34,9 @@ final class Connections implements AutoCloseable {
     private final HikariDataSource source;
     private final Pool threads;
     private final Map<Connection, Statements> prepared = new ConcurrentHashMap<>();
-    private final Queue<Request<?>> sharing = new ConcurrentLinkedQueue<>();
+    private final Queue<Request<?, ?>> sharing = new ConcurrentLinkedQueue<>();
+    /** The threads that are taking from {@link #sharing}, or are about to. */
+    private final AtomicInteger committers = new AtomicInteger();
 
     /** @param onOutage runs after each transaction that has found the store unavailable */
     Connections(String name, Dialect dialect, boolean writes, Runnable onOutage) {
@@ -42,8 +50,13 @@ final class Connections implements AutoCloseable {
         this.threads = new Pool(name, config.getMaximumPoolSize());
     }
 
+    /** The writer for work that has nothing in common with that of other callers. */
+    static <T> SetWriter<Function<Transaction, T>, T> oneByOne() {
+        return (tx, works) -> works.stream().map(work -> work.apply(tx)).toList();
+    }
+
     <T> T alone(Function<Transaction, T> work) {
-        var request = new Request<>(work);
+        var request = new Request<>(Connections.<T>oneByOne(), work);
         threads.execute(() -> {
             if (request.take()) {
                 commit(List.of(request));
@@ -53,18 +66,31 @@ final class Connections implements AutoCloseable {
     }
 
     <T> T here(Function<Transaction, T> work) {
-        var request = new Request<>(work);
+        var request = new Request<>(Connections.<T>oneByOne(), work);
         commit(List.of(request));
         return Pool.result(request.result);
     }
 
-    /** Whichever thread is free next takes everything that has gathered, so that one flush to disk serves it all. */
-    <T> T shared(Function<Transaction, T> work) {
-        var request = new Request<>(work);
+    /** The next commit takes everything that has gathered, so that one flush to disk serves it all. */
+    <I, T> T shared(SetWriter<I, T> writer, I item) {
+        var request = new Request<>(writer, item);
         sharing.add(request);
-        threads.execute(() -> {
-            List<Request<?>> group = new ArrayList<>();
-            for (Request<?> next; group.size() < MAX_SHARING_A_COMMIT && (next = sharing.poll()) != null; ) {
+        callCommitter();
+        return request.await();
+    }
+
+    private void callCommitter() {
+        int most = Math.min(MAX_COMMITTERS, source.getMaximumPoolSize());
+        if (committers.getAndUpdate(count -> Math.min(count + 1, most)) < most) {
+            threads.execute(this::commitGathered);
+        }
+    }
+
+    /** Commits once and then queues up anew, so that work which commits alone gets its turn. */
+    private void commitGathered() {
+        try {
+            List<Request<?, ?>> group = new ArrayList<>();
+            for (Request<?, ?> next; group.size() < MAX_SHARING_A_COMMIT && (next = sharing.poll()) != null; ) {
                 if (next.take()) {
                     group.add(next);
                 }
@@ -72,11 +98,15 @@ final class Connections implements AutoCloseable {
             if (!group.isEmpty()) {
                 commit(group);
             }
-        });
-        return request.await();
+        } finally {
+            committers.decrementAndGet();
+            if (!sharing.isEmpty()) {
+                callCommitter();
+            }
+        }
     }
 
-    private void commit(List<Request<?>> group) {
+    private void commit(List<Request<?, ?>> group) {
         List<Runnable> answers;
         try {
             answers = transact(group);
@@ -86,7 +116,7 @@ final class Connections implements AutoCloseable {
             if (hitsAll) {
                 onOutage.run();
             }
-            for (Request<?> request : group) {
+            for (Request<?, ?> request : group) {
                 if (hitsAll || group.size() == 1) {
                     request.result.completeExceptionally(e);
                 } else {
@@ -98,15 +128,19 @@ final class Connections implements AutoCloseable {
         answers.forEach(Runnable::run);
     }
 
-    private List<Runnable> transact(List<Request<?>> group) {
+    private List<Runnable> transact(List<Request<?, ?>> group) {
         try (Connection connection = source.getConnection()) {
             connection.setAutoCommit(false);
             Statements statements = statementsOf(connection.unwrap(Connection.class));
             try {
                 var transaction = new Transaction(statements, dialect);
                 dialect.begin(transaction, writes);
-                List<Runnable> answers =
-                        group.stream().map(request -> request.run(transaction)).toList();
+                Map<SetWriter<?, ?>, List<Request<?, ?>>> byWriter = group.stream()
+                        .collect(Collectors.groupingBy(
+                                request -> request.writer, LinkedHashMap::new, Collectors.toList()));
+                List<Runnable> answers = byWriter.values().stream()
+                        .map(set -> set.getFirst().runWith(transaction, set))
+                        .toList();
                 statements.endTransaction();
                 connection.commit();
                 return answers;
@@ -159,23 +193,30 @@ final class Connections implements AutoCloseable {
     }
 
     /** Work that a caller waits for. Either a thread takes it or the caller gives up on it, never both. */
-    private static final class Request<T> {
-        private final Function<Transaction, T> work;
+    private static final class Request<I, T> {
+        private final SetWriter<I, T> writer;
+        private final I item;
         private final AtomicBoolean taken = new AtomicBoolean();
         private final CompletableFuture<T> result = new CompletableFuture<>();
 
-        Request(Function<Transaction, T> work) {
-            this.work = work;
+        Request(SetWriter<I, T> writer, I item) {
+            this.writer = writer;
+            this.item = item;
         }
 
         boolean take() {
             return taken.compareAndSet(false, true);
         }
 
-        /** Does the work, and returns what tells the caller once it is committed. */
-        Runnable run(Transaction transaction) {
-            T value = work.apply(transaction);
-            return () -> result.complete(value);
+        /** Writes the requests that have this one's writer, and returns what tells their callers once it is committed. */
+        @SuppressWarnings("unchecked") // one writer has one type of item, and one of result
+        Runnable runWith(Transaction transaction, List<Request<?, ?>> sameWriter) {
+            List<Request<I, T>> set =
+                    sameWriter.stream().map(request -> (Request<I, T>) request).toList();
+            List<T> results = writer.write(
+                    transaction, set.stream().map(request -> request.item).toList());
+            return () -> IntStream.range(0, set.size())
+                    .forEach(i -> set.get(i).result.complete(results.get(i)));
         }
 
         T await() {

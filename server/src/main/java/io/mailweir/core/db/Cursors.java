@@ -13,19 +13,19 @@ public final class Cursors {
     }
 
     /** 0 for one that does not exist. */
-    public static long position(Transaction tx, String name) {
+    public static long position(ReadTransaction tx, String name) {
         return tx.number("SELECT coalesce(max(position), 0) AS n FROM cursors WHERE name = ?", name);
     }
 
     /** The positions of those whose names begin with a prefix, which holds no sign of a LIKE pattern. */
-    public static Map<String, Long> startingWith(Transaction tx, String prefix) {
+    public static Map<String, Long> startingWith(ReadTransaction tx, String prefix) {
         return tx.map(
                 "SELECT * FROM cursors WHERE name LIKE ?",
                 row -> Map.entry(row.text("name"), row.number("position")),
                 prefix + "%");
     }
 
-    public static boolean exists(Transaction tx, String name) {
+    public static boolean exists(ReadTransaction tx, String name) {
         return tx.exists("SELECT 1 FROM cursors WHERE name = ?", name);
     }
 

@@ -8,10 +8,14 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Function;
 
 /** The store. Each method runs its work in one transaction and throws a {@link StoreException} when that fails. */
 public final class Database implements AutoCloseable {
+    public static final List<Table> TABLES = List.of(
+            Table.impersonal("leases", Table.Retention.TRANSIENT), Table.impersonal("cursors", Table.Retention.KEPT));
+
     /** Another process has the store to itself. */
     public static final class Occupied extends Failure {
         Occupied(String message) {
@@ -59,13 +63,13 @@ public final class Database implements AutoCloseable {
     }
 
     /** Reads from one snapshot. Keep it short: on SQLite a reader holds up checkpoints. */
-    public <T> T read(Function<Transaction, T> work) {
-        return readers.alone(work);
+    public <T> T read(Function<ReadTransaction, T> work) {
+        return readers.alone(work::apply);
     }
 
     /** Like {@link #read}, for a platform thread and a read so small that handing it to another would cost more. */
-    public <T> T readHere(Function<Transaction, T> work) {
-        return Thread.currentThread().isVirtual() ? read(work) : readers.here(work);
+    public <T> T readHere(Function<ReadTransaction, T> work) {
+        return Thread.currentThread().isVirtual() ? read(work) : readers.here(work::apply);
     }
 
     /** Returns once the work is on disk. */
@@ -78,7 +82,12 @@ public final class Database implements AutoCloseable {
      * it must change nothing outside the store.
      */
     public <T> T writeShared(Function<Transaction, T> work) {
-        return writers.shared(work);
+        return writers.shared(Connections.oneByOne(), work);
+    }
+
+    /** Like {@link #writeShared}, and the items that concurrent callers hand to the same writer are written as one set. */
+    public <I, T> T writeTogether(SetWriter<I, T> writer, I item) {
+        return writers.shared(writer, item);
     }
 
     /** Throws unless a write gets to the disk, which a standby or a full disk refuses while reading still works. */

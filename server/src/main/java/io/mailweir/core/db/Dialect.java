@@ -74,10 +74,10 @@ public abstract sealed class Dialect permits Sqlite, Postgresql {
     /** A connection outside the pools, for one transaction of any length. It reads from one snapshot, and creates nothing. */
     abstract Connection connect(boolean writes) throws SQLException;
 
-    abstract List<String> tables(Transaction tx);
+    abstract List<String> tables(ReadTransaction tx);
 
     /** The last id that each table has given out, which its rows do not tell once some are deleted. */
-    abstract Map<String, Long> lastIds(Transaction tx);
+    abstract Map<String, Long> lastIds(ReadTransaction tx);
 
     abstract void continueIds(Transaction tx, Map<String, Long> lastIds);
 

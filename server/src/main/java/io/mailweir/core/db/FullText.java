@@ -16,15 +16,20 @@ import org.jspecify.annotations.Nullable;
 public enum FullText {
     FTS5 {
         @Override
-        public void add(Transaction tx, long id, Map<Field, List<String>> words) {
-            Function<Field, String> text = field -> String.join(" ", words.getOrDefault(field, List.of()));
-            tx.update(
+        public void add(Transaction tx, Map<Long, Map<Field, List<String>>> mails) {
+            tx.updateEach(
                     "INSERT INTO search (rowid, subject, sender, recipient, body) VALUES (?, ?, ?, ?, ?)",
-                    id,
-                    text.apply(Field.SUBJECT),
-                    text.apply(Field.SENDER),
-                    text.apply(Field.RECIPIENT),
-                    text.apply(Field.BODY));
+                    mails.entrySet(),
+                    mail -> {
+                        Function<Field, String> text =
+                                field -> String.join(" ", mail.getValue().getOrDefault(field, List.of()));
+                        return Transaction.values(
+                                mail.getKey(),
+                                text.apply(Field.SUBJECT),
+                                text.apply(Field.SENDER),
+                                text.apply(Field.RECIPIENT),
+                                text.apply(Field.BODY));
+                    });
         }
 
         @Override
@@ -43,9 +48,16 @@ public enum FullText {
         }
     },
     TSVECTOR {
-        // A gap between the fields keeps a phrase from spanning two.
         @Override
-        public void add(Transaction tx, long id, Map<Field, List<String>> words) {
+        public void add(Transaction tx, Map<Long, Map<Field, List<String>>> mails) {
+            tx.updateEach(
+                    "INSERT INTO search (rowid, words) VALUES (?, CAST(? AS tsvector))",
+                    mails.entrySet(),
+                    mail -> Transaction.values(mail.getKey(), vector(mail.getValue())));
+        }
+
+        /** A gap between the fields keeps a phrase from spanning two. */
+        private static String vector(Map<Field, List<String>> words) {
             var vector = new StringBuilder();
             int position = 0;
             for (Field field : Field.values()) {
@@ -58,7 +70,7 @@ public enum FullText {
                 }
                 position++;
             }
-            tx.update("INSERT INTO search (rowid, words) VALUES (?, CAST(? AS tsvector))", id, vector.toString());
+            return vector.toString();
         }
 
         @Override
@@ -96,7 +108,8 @@ public enum FullText {
     /** Words that follow each other, in one field or with null in any. */
     public record Phrase(@Nullable Field field, List<String> words) {}
 
-    public abstract void add(Transaction tx, long id, Map<Field, List<String>> words);
+    /** Adds the words of some mails, by their ids. */
+    public abstract void add(Transaction tx, Map<Long, Map<Field, List<String>>> mails);
 
     /** What selects the rows that have every phrase of the {@link #query}, which is its parameter. */
     public abstract String condition();

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.zaxxer.hikari.HikariConfig;
 import io.mailweir.core.Failure;
-import io.mailweir.core.net.Url;
+import io.mailweir.core.Url;
 import java.io.Closeable;
 import java.net.URI;
 import java.sql.Connection;
@@ -52,6 +52,7 @@ final class Postgresql extends Dialect {
         properties.setProperty("ApplicationName", "mailweir");
         properties.setProperty("targetServerType", "primary");
         properties.setProperty("connectTimeout", "5");
+        properties.setProperty("reWriteBatchedInserts", "true");
         properties.setProperty("socketTimeout", "120");
         properties.setProperty("logServerErrorDetail", "false"); // the detail quotes the mail
     }
@@ -115,7 +116,7 @@ final class Postgresql extends Dialect {
         var own = (Properties) properties.clone();
         own.remove("socketTimeout");
         own.setProperty("ApplicationName", "mailweir copy");
-        own.setProperty("reWriteBatchedInserts", "true");
+
         Connection connection = DriverManager.getConnection(jdbcUrl, own);
         connection.setAutoCommit(false);
         var tx = new Transaction(new Statements(connection), this);
@@ -127,13 +128,13 @@ final class Postgresql extends Dialect {
     }
 
     @Override
-    List<String> tables(Transaction tx) {
+    List<String> tables(ReadTransaction tx) {
         return tx.list(
                 "SELECT tablename FROM pg_tables WHERE schemaname = current_schema()", row -> row.text("tablename"));
     }
 
     @Override
-    Map<String, Long> lastIds(Transaction tx) {
+    Map<String, Long> lastIds(ReadTransaction tx) {
         return tx.map("""
         SELECT left(sequencename, -length('_id_seq')) AS name, last_value FROM pg_sequences
         WHERE schemaname = current_schema()

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Changes the cells of a column that mention something. It finds them in one read, and changes them in short commits.
  *
- * @param like a pattern that fits at least those cells in lower case, from {@link Transaction#roughly}
+ * @param like a pattern that fits at least those cells in lower case, from {@link #roughly}
  * @param change leaves a text as it is unless it has such a mention
  * @param beforeEachCommit keeps others from writing back what they have read before
  */
@@ -30,18 +30,23 @@ public record Redaction(
 
     private record Cell(List<Object> key, String before, String after) {}
 
-    public void inText(String table, String column, String... key) {
-        rewrite(table, column, List.of(key), change, "UPDATE " + table + " SET " + column + " = ?");
+    /** A pattern for LIKE that matches at least every text in lower case which holds this one, also inside JSON. */
+    public static String roughly(String text) {
+        return "%" + text.replaceAll("[^a-z0-9@.-]+", "%") + "%";
     }
 
-    /** Changes each of its strings, and nothing else. */
-    public void inJson(String table, String column, String... key) {
-        rewrite(table, column, List.of(key), this::changeStrings, "UPDATE " + table + " SET " + column + " = ?");
-    }
-
-    /** Removes the whole row. */
-    public void removeRows(String table, String column, String... key) {
-        rewrite(table, column, List.of(key), change, null);
+    /** Changes each column that the table's claim names as one that quotes addresses. */
+    public void applyTo(Table table) {
+        for (Table.Erasure step : table.erasure()) {
+            if (step instanceof Table.Quotes(String column, Table.Quotes.Form form, List<String> key)) {
+                String update = "UPDATE " + table.name() + " SET " + column + " = ?";
+                switch (form) {
+                    case TEXT -> rewrite(table.name(), column, key, change, update);
+                    case JSON -> rewrite(table.name(), column, key, this::changeStrings, update);
+                    case NAME -> rewrite(table.name(), column, key, change, null);
+                }
+            }
+        }
     }
 
     private String changeStrings(String json) {

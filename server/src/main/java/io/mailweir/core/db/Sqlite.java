@@ -187,14 +187,14 @@ final class Sqlite extends Dialect {
     }
 
     @Override
-    List<String> tables(Transaction tx) {
+    List<String> tables(ReadTransaction tx) {
         return tx.list(
                 "SELECT name FROM pragma_table_list WHERE type = 'table' AND name NOT LIKE 'sqlite%'",
                 row -> row.text("name"));
     }
 
     @Override
-    Map<String, Long> lastIds(Transaction tx) {
+    Map<String, Long> lastIds(ReadTransaction tx) {
         return tx.map("SELECT name, seq FROM sqlite_sequence", row -> Map.entry(row.text("name"), row.number("seq")));
     }
 

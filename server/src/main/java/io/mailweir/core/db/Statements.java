@@ -10,7 +10,7 @@ import java.util.Set;
 
 /** The prepared statements of one connection, kept from one transaction to the next. Preparing costs as much as running them. */
 final class Statements {
-    private static final int KEPT = 200;
+    private static final int KEPT = 400;
 
     private final Connection connection;
     private final SequencedMap<String, PreparedStatement> byLastUse = new LinkedHashMap<>(KEPT, 0.75f, true);

@@ -1,35 +1,20 @@
 package io.mailweir.core.db;
 
-import io.mailweir.api.Term;
 import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Instant;
-import java.time.temporal.ChronoField;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** An open transaction.  */
-public final class Transaction {
-    private static final int MAX_KEYS_A_STATEMENT = 500;
-
-    private final Statements statements;
-    private final Dialect dialect;
+/** An open transaction that can write. */
+public final class Transaction extends ReadTransaction {
+    private static final int MAX_ROWS_AN_INSERT = 32;
 
     Transaction(Statements statements, Dialect dialect) {
-        this.statements = statements;
-        this.dialect = dialect;
-    }
-
-    public Dialect dialect() {
-        return dialect;
+        super(statements, dialect);
     }
 
     /** Runs a statement and returns how many rows it changed. */
@@ -37,29 +22,19 @@ public final class Transaction {
         try {
             return bind(sql, arguments).executeUpdate();
         } catch (SQLException e) {
-            throw new StoreException(dialect, e);
+            throw new StoreException(dialect(), e);
         }
     }
 
-    /** Runs a statement to its end, whatever rows it gives. */
-    void execute(String sql) {
-        try (var statement = statements.connection().createStatement()) {
-            statement.executeUpdate(sql);
-        } catch (SQLException e) {
-            throw new StoreException(dialect, e);
-        }
+    /** Runs a statement whose last parameter is a list of any length, written {@code IN (?)}. The arguments are its other parameters. */
+    public void updateIn(String sql, Collection<?> keys, Object... arguments) {
+        forEachPage(sql, keys, arguments, this::update);
     }
 
-    /** Runs several statements in one exchange with the server, whatever rows they give. */
-    void runAll(String sql) {
-        try {
-            statements.of(sql).execute();
-        } catch (SQLException e) {
-            throw new StoreException(dialect, e);
-        }
-    }
-
-    /** Runs a statement once for each item, in one exchange with the server. */
+    /**
+     * Runs a statement once for each item, in one exchange with the server. PostgreSQL's driver joins the runs of an INSERT into one, so
+     * no two items of an {@code ON CONFLICT DO UPDATE} may have the same key.
+     */
     public <T> void updateEach(String sql, Collection<T> items, Function<T, @Nullable Object[]> arguments) {
         try {
             PreparedStatement batch = null;
@@ -71,79 +46,50 @@ public final class Transaction {
                 batch.executeBatch();
             }
         } catch (SQLException e) {
-            throw new StoreException(dialect, e);
+            throw new StoreException(dialect(), e);
         }
     }
 
-    /** The arguments of one run of {@link #updateEach}. */
+    /**
+     * Inserts a row for each item, and returns what the statement's RETURNING gives, in no fixed order. The statement has {@code VALUES (?)}
+     * for all the rows. Ids are given out in the order of the items.
+     */
+    public <T, R> List<R> insertAll(
+            String sql, List<T> items, Function<T, @Nullable Object[]> columns, Row.Mapper<R> returned) {
+        List<R> results = new ArrayList<>();
+        for (int from = 0; from < items.size(); from += MAX_ROWS_AN_INSERT) {
+            List<T> page = items.subList(from, Math.min(items.size(), from + MAX_ROWS_AN_INSERT));
+            List<@Nullable Object> values = new ArrayList<>();
+            page.forEach(item -> Collections.addAll(values, columns.apply(item)));
+            String row = "(?" + ",?".repeat(values.size() / page.size() - 1) + ")";
+            results.addAll(list(
+                    sql.replace("VALUES (?)", "VALUES " + row + ("," + row).repeat(page.size() - 1)),
+                    returned,
+                    values.toArray()));
+        }
+        return results;
+    }
+
+    /** The arguments of one item, for {@link #updateEach} and {@link #insertAll}. */
     public static @Nullable Object[] values(@Nullable Object... values) {
         return values;
     }
 
-    /** A pattern for LIKE that matches at least every text in lower case which holds this one, also inside JSON. */
-    public static String roughly(String text) {
-        return "%" + text.replaceAll("[^a-z0-9@.-]+", "%") + "%";
-    }
-
-    public <T> List<T> list(String sql, Row.Mapper<T> mapper, @Nullable Object... arguments) {
-        try (ResultSet result = bind(sql, arguments).executeQuery()) {
-            List<T> items = new ArrayList<>();
-            var row = new Row(result);
-            while (result.next()) {
-                items.add(mapper.map(row));
-            }
-            return items;
+    /** Runs a statement to its end, whatever rows it gives. */
+    void execute(String sql) {
+        try (var statement = statements.connection().createStatement()) {
+            statement.executeUpdate(sql);
         } catch (SQLException e) {
-            throw new StoreException(dialect, e);
+            throw new StoreException(dialect(), e);
         }
     }
 
-    /** Runs a query whose last parameter is a list of any length, written {@code IN (?)}. The arguments are the others. */
-    public <T> List<T> listIn(String sql, Row.Mapper<T> mapper, List<?> keys, Object... arguments) {
-        List<T> items = new ArrayList<>();
-        for (int from = 0; from < keys.size(); from += MAX_KEYS_A_STATEMENT) {
-            List<?> some = keys.subList(from, Math.min(keys.size(), from + MAX_KEYS_A_STATEMENT));
-            items.addAll(list(
-                    sql.replace("IN (?)", "IN (?" + ",?".repeat(some.size() - 1) + ")"),
-                    mapper,
-                    Stream.concat(Stream.of(arguments), some.stream()).toArray()));
+    /** Runs several statements in one exchange with the server, whatever rows they give. */
+    void runAll(String sql) {
+        try {
+            statements.of(sql).execute();
+        } catch (SQLException e) {
+            throw new StoreException(dialect(), e);
         }
-        return items;
-    }
-
-    public <K, V> Map<K, V> map(String sql, Row.Mapper<Map.Entry<K, V>> mapper, @Nullable Object... arguments) {
-        return list(sql, mapper, arguments).stream().collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
-    }
-
-    public <T> Optional<T> first(String sql, Row.Mapper<T> mapper, @Nullable Object... arguments) {
-        List<T> items = list(sql, mapper, arguments);
-        return items.isEmpty() ? Optional.empty() : Optional.of(items.getFirst());
-    }
-
-    /** The result of a query that gives one number, in a column named {@code n}. */
-    public long number(String sql, @Nullable Object... arguments) {
-        return list(sql, row -> row.number("n"), arguments).getFirst();
-    }
-
-    public boolean exists(String sql, @Nullable Object... arguments) {
-        return !list(sql, _ -> true, arguments).isEmpty();
-    }
-
-    private PreparedStatement bind(String sql, @Nullable Object[] arguments) throws SQLException {
-        PreparedStatement statement = statements.of(sql);
-        for (int i = 0; i < arguments.length; i++) {
-            statement.setObject(i + 1, stored(arguments[i]));
-        }
-        return statement;
-    }
-
-    private static @Nullable Object stored(@Nullable Object value) {
-        return switch (value) {
-            case null -> null;
-            case Instant time -> time.getEpochSecond() * 1_000_000 + time.get(ChronoField.MICRO_OF_SECOND);
-            case Term term -> term.id();
-            case String text -> text.replace('\0', '\uFFFD'); // PostgreSQL's text holds no NUL
-            default -> value;
-        };
     }
 }

@@ -2,7 +2,7 @@ package io.mailweir.core.derive;
 
 import io.mailweir.core.Json;
 import io.mailweir.core.db.Database;
-import io.mailweir.core.db.Redaction;
+import io.mailweir.core.db.ReadTransaction;
 import io.mailweir.core.db.Transaction;
 import java.time.Clock;
 import java.time.Duration;
@@ -100,7 +100,7 @@ public final class Commands {
         return false;
     }
 
-    private static boolean isWaiting(Transaction tx, long id) {
+    private static boolean isWaiting(ReadTransaction tx, long id) {
         return tx.exists("SELECT 1 FROM commands WHERE id = ? AND NOT applied", id);
     }
 
@@ -127,11 +127,7 @@ public final class Commands {
         tx.update("DELETE FROM commands WHERE subject = ?", subject);
     }
 
-    public static void redact(Redaction redaction) {
-        redaction.inJson("commands", "payload", "id");
-    }
-
-    public static boolean isKnown(Transaction tx, String key) {
+    public static boolean isKnown(ReadTransaction tx, String key) {
         return tx.exists("SELECT 1 FROM commands WHERE idempotency_key = ?", key);
     }
 
@@ -145,7 +141,7 @@ public final class Commands {
                 since));
     }
 
-    public static <C extends Record> Optional<Stored<C>> find(Transaction tx, Type<C> type, long id) {
+    public static <C extends Record> Optional<Stored<C>> find(ReadTransaction tx, Type<C> type, long id) {
         return tx.first(
                 "SELECT payload, received_at FROM commands WHERE id = ?",
                 row -> new Stored<>(id, Json.read(row.text("payload"), type.payload()), row.time("received_at")),
@@ -179,7 +175,7 @@ public final class Commands {
     private static final class Applied implements Round.Overlay {
         private final Set<Long> ids = new LinkedHashSet<>();
 
-        boolean add(Transaction snapshot, long id) {
+        boolean add(ReadTransaction snapshot, long id) {
             return isWaiting(snapshot, id) && ids.add(id);
         }
 

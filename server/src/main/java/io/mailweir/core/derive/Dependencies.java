@@ -1,5 +1,6 @@
 package io.mailweir.core.derive;
 
+import io.mailweir.core.db.ReadTransaction;
 import io.mailweir.core.db.Transaction;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -71,7 +72,7 @@ public final class Dependencies implements Round.Overlay {
         });
     }
 
-    static List<Long> readers(Transaction tx, Source source, long after, int limit) {
+    static List<Long> readers(ReadTransaction tx, Source source, long after, int limit) {
         return tx.list(
                 "SELECT reader FROM reads WHERE source = ? AND reader > ? ORDER BY reader LIMIT ?",
                 row -> row.number("reader"),

@@ -1,10 +1,10 @@
 package io.mailweir.core.derive;
 
-import static java.util.Objects.requireNonNull;
-
 import io.mailweir.core.db.Database;
 import io.mailweir.core.db.Lease;
+import io.mailweir.core.db.ReadTransaction;
 import io.mailweir.core.db.StoreException;
+import io.mailweir.core.db.Table;
 import io.mailweir.core.db.Transaction;
 import io.mailweir.core.events.EventLog;
 import io.mailweir.core.jobs.Jobs;
@@ -15,23 +15,39 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Works the inbox off in rounds, while this node holds the lease. */
 public final class Deriver implements AutoCloseable {
+    public static final List<Table> TABLES = List.of(
+            Table.impersonal("engine", Table.Retention.KEPT),
+            Table.impersonal("inbox", Table.Retention.TRANSIENT),
+            new Table(
+                    "commands",
+                    Table.Export.LEFT_OUT,
+                    Table.Retention.KEPT,
+                    new Table.GoesWithAddress("subject"),
+                    Table.quotesInJson("payload", "id")),
+            new Table("inputs", Table.Export.INCLUDED, Table.Retention.KEPT, new Table.GoesWithAddress("name")),
+            new Table("reads", Table.Export.LEFT_OUT, Table.Retention.KEPT, new Table.GoesWithMail("reader")),
+            new Table(
+                    "walks",
+                    Table.Export.LEFT_OUT,
+                    Table.Retention.TRANSIENT,
+                    new Table.ByOwner("a walk goes with the input that it is for")));
+
     /** Holds the work that keeps failing, as dead letters. */
     public static final String QUARANTINE_QUEUE = "quarantine";
 
     private static final Logger LOG = LoggerFactory.getLogger(Deriver.class);
 
-    private static final int SLICE = 16;
+    private static final int SLICE = 64;
 
     /** The pause after a small round. Work gathers meanwhile, and shares the next commit. */
     private static final Duration GATHER = Duration.ofMillis(10);
@@ -39,7 +55,7 @@ public final class Deriver implements AutoCloseable {
     /** More arrivals than this during a round mean that senders are waiting for the store. */
     private static final int FLOOD = 16;
 
-    /** With this the deriver keeps up with a third of the rate that it has alone, and yields to anything faster. */
+    /** For each arrival during a round, the deriver rests as long as this many pieces of work took. It then keeps up with a third of its own top rate, and gives way to a faster flood. */
     private static final int PIECES_RESTED_AN_ARRIVAL = 6;
 
     private static final Duration LONGEST_REST = Duration.ofMillis(500);
@@ -52,28 +68,35 @@ public final class Deriver implements AutoCloseable {
     private final Inbox inbox;
     private final EventLog events;
     private final Pool computing;
-    private final Map<String, Processor> processors;
+    private final Supplier<List<Processor>> configured;
     private final Lease lease;
     private final Quarantine quarantine;
     private final Loop loop;
 
     private boolean leading;
+    /** Those of the current round. */
+    private List<Processor> processors = List.of();
 
+    /** @param configured is asked before each round, and gives the same list for as long as the settings stay the same */
     public Deriver(
-            Database database, Clock clock, Inbox inbox, EventLog events, Pool computing, List<Processor> processors) {
+            Database database,
+            Clock clock,
+            Inbox inbox,
+            EventLog events,
+            Pool computing,
+            Supplier<List<Processor>> configured) {
         this.database = database;
         this.clock = clock;
         this.inbox = inbox;
         this.events = events;
         this.computing = computing;
-        this.processors =
-                processors.stream().collect(Collectors.toUnmodifiableMap(Processor::type, processor -> processor));
+        this.configured = configured;
         this.lease = new Lease(database, clock, "deriver");
         this.quarantine = new Quarantine(database, clock, inbox);
         this.loop = new Loop("deriver", inbox.added(), Loop.POLL, this::step);
     }
 
-    /** Where it can lead, the inbox has the work that opens a lead before this returns, and so is not taken for idle. */
+    /** Where this node becomes the deriver, the check of its settings is in the inbox before this returns, so that nobody takes it for idle too early. */
     public Deriver start() {
         try {
             lead();
@@ -90,7 +113,7 @@ public final class Deriver implements AutoCloseable {
         tx.update("UPDATE engine SET revision = revision + 1");
     }
 
-    public static Optional<String> warning(Transaction tx) {
+    public static Optional<String> warning(ReadTransaction tx) {
         long dead = Jobs.state(tx, QUARANTINE_QUEUE).dead();
         return Optional.of(
                         "processing keeps failing on " + dead + (dead == 1 ? " mail or command" : " mails or commands")
@@ -116,24 +139,29 @@ public final class Deriver implements AutoCloseable {
         return true;
     }
 
-    /** The mark {@code in_use} outlives a deriver that did not stop in good order, and so tells of a crash. */
+    /** Takes the lease and the present settings. The mark {@code in_use} outlives a deriver that did not stop in good order, and so tells of a crash. */
     private boolean lead() {
         boolean holds = lease.hold();
-        if (holds && !leading && database.write(this::open) == 0) {
-            quarantine.search();
+        List<Processor> next = configured.get();
+        if (holds && !(leading && next.equals(processors))) {
+            boolean wasInUse = database.write(tx -> open(tx, next));
+            if (wasInUse && !leading) {
+                quarantine.search();
+            }
+            processors = next;
         }
         leading = holds;
         return holds;
     }
 
-    private int open(Transaction tx) {
-        processors.values().stream()
-                .filter(Processor::opensEachLead)
+    private static boolean open(Transaction tx, List<Processor> processors) {
+        processors.stream()
+                .filter(Processor::checksSettings)
                 .forEach(processor -> Inbox.add(tx, new Work(processor.type(), 0, Lane.COMMANDS, Instant.EPOCH, 0)));
-        return tx.update("UPDATE engine SET in_use = 1 WHERE in_use = 0");
+        return tx.update("UPDATE engine SET in_use = 1 WHERE in_use = 0") == 0;
     }
 
-    private Batch take(Transaction tx) {
+    private Batch take(ReadTransaction tx) {
         long revision = tx.number("SELECT revision AS n FROM engine");
         if (quarantine.isSearching()) {
             return new Batch(revision, quarantine.nextSuspect(Inbox.heads(tx)), true);
@@ -185,9 +213,9 @@ public final class Deriver implements AutoCloseable {
                     batch,
                     tx -> quarantine.admit(
                             tx,
-                            processors.containsKey(entry.work().type())
-                                    ? processor(entry.work()).setAside(tx, entry.work())
-                                    : entry.work()));
+                            processorOf(entry.work())
+                                    .map(processor -> processor.setAside(tx, entry.work()))
+                                    .orElse(entry.work())));
             LOG.error(
                     "{} {} keeps failing and was set aside; see `mailweir jobs`",
                     entry.work().type(),
@@ -229,8 +257,15 @@ public final class Deriver implements AutoCloseable {
         return tx.update("UPDATE engine SET in_use = 1 WHERE revision = ?", batch.revision()) == 1;
     }
 
+    private Optional<Processor> processorOf(Work work) {
+        return processors.stream()
+                .filter(processor -> processor.type().equals(work.type()))
+                .findAny();
+    }
+
     private Processor processor(Work work) {
-        return requireNonNull(processors.get(work.type()), () -> "nothing processes work of the type " + work.type());
+        return processorOf(work)
+                .orElseThrow(() -> new IllegalStateException("nothing processes work of the type " + work.type()));
     }
 
     /** Short runs of work of one type, in order. */

@@ -1,5 +1,6 @@
 package io.mailweir.core.derive;
 
+import io.mailweir.core.db.ReadTransaction;
 import io.mailweir.core.db.Transaction;
 import io.mailweir.core.threads.Signal;
 import java.util.ArrayList;
@@ -31,37 +32,38 @@ public final class Inbox {
 
     /** Adds work in the transaction that stores its input. Call {@link #wake()} after the commit. */
     public static void add(Transaction tx, Work work) {
-        tx.update(
+        addAll(tx, List.of(work));
+    }
+
+    public static void addAll(Transaction tx, List<Work> works) {
+        tx.updateEach(
                 "INSERT INTO inbox (type, ref, lane, rank, bytes) VALUES (?, ?, ?, ?, ?)",
-                work.type(),
-                work.ref(),
-                work.lane().number(),
-                work.rank(),
-                work.bytes());
+                works,
+                work -> Transaction.values(work.type(), work.ref(), work.lane().number(), work.rank(), work.bytes()));
     }
 
     public void wake() {
         added.raise();
     }
 
-    public static long size(Transaction tx) {
+    public static long size(ReadTransaction tx) {
         return tx.number("SELECT count(*) AS n FROM inbox");
     }
 
-    public static boolean holdsMoreThan(Transaction tx, int count) {
+    public static boolean holdsMoreThan(ReadTransaction tx, int count) {
         return tx.exists("SELECT 1 FROM inbox LIMIT 1 OFFSET ?", count);
     }
 
-    public static long sizeOf(Transaction tx, Lane lane) {
+    public static long sizeOf(ReadTransaction tx, Lane lane) {
         return tx.number("SELECT count(*) AS n FROM inbox WHERE lane = ?", lane.number());
     }
 
-    public static List<Work> first(Transaction tx, Lane lane, int limit) {
+    public static List<Work> first(ReadTransaction tx, Lane lane, int limit) {
         return next(tx, lane, limit).stream().map(Entry::work).toList();
     }
 
     /** The ids of the rows with work of a type, by what the work is about. */
-    public static Map<Long, List<Long>> rowsByRef(Transaction tx, String type) {
+    public static Map<Long, List<Long>> rowsByRef(ReadTransaction tx, String type) {
         return tx
                 .list(
                         "SELECT ref, id FROM inbox WHERE type = ?",
@@ -92,11 +94,11 @@ public final class Inbox {
         return processed;
     }
 
-    public static boolean hasWork(Transaction tx, Lane lane) {
+    public static boolean hasWork(ReadTransaction tx, Lane lane) {
         return !next(tx, lane, 1).isEmpty();
     }
 
-    static Share share(Transaction tx) {
+    static Share share(ReadTransaction tx) {
         List<Entry> entries = new ArrayList<>();
         boolean isFull = false;
         for (Lane lane : Lane.values()) {
@@ -113,13 +115,13 @@ public final class Inbox {
     }
 
     /** The first piece of each lane that has one. */
-    static List<Entry> heads(Transaction tx) {
+    static List<Entry> heads(ReadTransaction tx) {
         return Stream.of(Lane.values())
                 .flatMap(lane -> next(tx, lane, 1).stream())
                 .toList();
     }
 
-    private static List<Entry> next(Transaction tx, Lane lane, int limit) {
+    private static List<Entry> next(ReadTransaction tx, Lane lane, int limit) {
         return tx.list(
                 "SELECT * FROM inbox WHERE lane = ? ORDER BY rank, id LIMIT ?",
                 row -> new Entry(
@@ -135,6 +137,8 @@ public final class Inbox {
     }
 
     static void remove(Transaction tx, List<Entry> entries) {
-        tx.updateEach("DELETE FROM inbox WHERE id = ?", entries, entry -> Transaction.values(entry.id()));
+        tx.updateIn(
+                "DELETE FROM inbox WHERE id IN (?)",
+                entries.stream().map(Entry::id).toList());
     }
 }

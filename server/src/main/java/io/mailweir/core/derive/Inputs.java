@@ -1,7 +1,12 @@
 package io.mailweir.core.derive;
 
+import static java.util.Objects.requireNonNull;
+
 import io.mailweir.core.Json;
+import io.mailweir.core.db.ReadTransaction;
 import io.mailweir.core.db.Transaction;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +16,7 @@ import java.util.Optional;
 public final class Inputs implements Round.Overlay {
     private final Round round;
     private final Map<Source, String> changed = new LinkedHashMap<>();
+    private final Map<Source, Optional<String>> stored = new HashMap<>();
 
     private Inputs(Round round) {
         this.round = round;
@@ -33,14 +39,25 @@ public final class Inputs implements Round.Overlay {
         }
     }
 
+    /** Reads the values of one kind for some keys in one query, ahead of their use. */
+    public void load(String kind, Collection<String> keys) {
+        Map<String, String> found = round.snapshot()
+                .mapIn(
+                        "SELECT name, value FROM inputs WHERE kind = ? AND name IN (?)",
+                        row -> Map.entry(row.text("name"), row.text("value")),
+                        keys,
+                        kind);
+        keys.forEach(key -> stored.put(new Source(kind, key), Optional.ofNullable(found.get(key))));
+    }
+
     private Optional<String> json(Source source) {
-        return Optional.ofNullable(changed.get(source))
-                .or(() -> round.snapshot()
-                        .first(
-                                "SELECT value FROM inputs WHERE kind = ? AND name = ?",
-                                row -> row.text("value"),
-                                source.kind(),
-                                source.key()));
+        if (changed.containsKey(source)) {
+            return Optional.of(changed.get(source));
+        }
+        if (!stored.containsKey(source)) {
+            load(source.kind(), List.of(source.key()));
+        }
+        return requireNonNull(stored.get(source));
     }
 
     /** Removes one that nothing reads any more. */
@@ -49,12 +66,12 @@ public final class Inputs implements Round.Overlay {
         tx.update("DELETE FROM walks WHERE source = ?", source.toString());
     }
 
-    public static boolean any(Transaction tx, String kind) {
+    public static boolean any(ReadTransaction tx, String kind) {
         return tx.exists("SELECT 1 FROM inputs WHERE kind = ? LIMIT 1", kind);
     }
 
     /** A page of the values of one kind by their keys, which come after that of the given source. */
-    public static <T> List<Map.Entry<String, T>> list(Transaction tx, Source after, Class<T> type, int limit) {
+    public static <T> List<Map.Entry<String, T>> list(ReadTransaction tx, Source after, Class<T> type, int limit) {
         return tx.list(
                 "SELECT name, value FROM inputs WHERE kind = ? AND name > ? ORDER BY name LIMIT ?",
                 row -> Map.entry(row.text("name"), Json.read(row.text("value"), type)),

@@ -8,8 +8,8 @@ import java.util.function.Consumer;
 public interface Processor {
     String type();
 
-    /** Whether it is given one piece of work whenever a node becomes the deriver. */
-    default boolean opensEachLead() {
+    /** Whether it is given one piece of work whenever a node becomes the deriver, and whenever the settings change. */
+    default boolean checksSettings() {
         return false;
     }
 

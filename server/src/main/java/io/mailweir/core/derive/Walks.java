@@ -1,5 +1,6 @@
 package io.mailweir.core.derive;
 
+import io.mailweir.core.db.ReadTransaction;
 import io.mailweir.core.db.Transaction;
 import java.time.Duration;
 import java.time.Instant;
@@ -15,13 +16,13 @@ public final class Walks implements Processor {
     /** What is walked over. */
     public interface Entities {
         /** The ids after one, in order. */
-        List<Long> after(Transaction tx, long id, int limit);
+        List<Long> after(ReadTransaction tx, long id, int limit);
 
-        /** Brings an entity's facts up to date after a change of one source. */
-        void update(Round round, long id, Source changed, Origin origin);
+        /** Brings the facts of some entities up to date after a change of one source. */
+        void update(Round round, List<Long> ids, Source changed, Origin origin);
 
         /** The work that derives all of an entity's facts anew, if it is still there. */
-        Optional<Work> workFor(Transaction tx, long id);
+        Optional<Work> workFor(ReadTransaction tx, long id);
     }
 
     /** @param finished whether no reader comes after the position */
@@ -31,6 +32,7 @@ public final class Walks implements Processor {
 
     private static final String TYPE = "walk";
     private static final int PAGE = 250;
+    private static final int ENTITIES_A_STEP = 10;
 
     /** A page may turn out to need large mail parsed, and new mail must not wait for that. */
     private static final Duration TIME_FOR_A_PAGE = Duration.ofMillis(100);
@@ -64,7 +66,7 @@ public final class Walks implements Processor {
         return culprit.flatMap(id -> entities.workFor(tx, id)).orElse(work);
     }
 
-    private static Optional<Walk> find(Transaction tx, Work work) {
+    private static Optional<Walk> find(ReadTransaction tx, Work work) {
         return tx.first(
                 "SELECT * FROM walks WHERE id = ?",
                 row -> new Walk(
@@ -75,7 +77,7 @@ public final class Walks implements Processor {
                 work.ref());
     }
 
-    private List<Long> next(Transaction tx, Walk walk, int limit) {
+    private List<Long> next(ReadTransaction tx, Walk walk, int limit) {
         return walk.source().isIndexed()
                 ? Dependencies.readers(tx, walk.source(), walk.position(), limit)
                 : entities.after(tx, walk.position(), limit);
@@ -86,7 +88,9 @@ public final class Walks implements Processor {
         long deadline = System.nanoTime() + TIME_FOR_A_PAGE.toNanos();
         int done = 0;
         while (done < page.size() && (done == 0 || System.nanoTime() < deadline)) {
-            entities.update(round, page.get(done++), walk.source(), walk.origin());
+            List<Long> step = page.subList(done, Math.min(page.size(), done + ENTITIES_A_STEP));
+            entities.update(round, step, walk.source(), walk.origin());
+            done += step.size();
         }
         Dependencies.of(round)
                 .note(new Progress(walk.id(), done == 0 ? 0 : page.get(done - 1), done == page.size() && done < limit));

@@ -2,7 +2,8 @@ package io.mailweir.core.events;
 
 import io.mailweir.core.Secrets;
 import io.mailweir.core.db.Database;
-import io.mailweir.core.db.Redaction;
+import io.mailweir.core.db.ReadTransaction;
+import io.mailweir.core.db.Table;
 import io.mailweir.core.db.Transaction;
 import io.mailweir.core.threads.Signal;
 import java.time.Instant;
@@ -15,6 +16,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Appends to the log and reads it. */
 public final class EventLog {
+    public static final List<Table> TABLES = List.of(
+            Table.impersonal("event_log", Table.Retention.KEPT),
+            new Table(
+                    "events",
+                    Table.Export.LEFT_OUT,
+                    Table.Retention.LIMITED,
+                    new Table.ByOwner("an event about the person or their mail keeps only its number"),
+                    Table.quotesInJson("data", "number")));
+
     /** An event without its data. */
     public record Head(
             long number, String type, Instant at, @Nullable Long cause) {}
@@ -74,12 +84,12 @@ public final class EventLog {
         tx.update("UPDATE event_log SET name = ?", HexFormat.of().formatHex(Secrets.random(4)));
     }
 
-    public static long lastNumber(Transaction tx) {
+    public static long lastNumber(ReadTransaction tx) {
         return tx.number("SELECT last_number AS n FROM event_log");
     }
 
     /** The number up to which events have left the log. */
-    public static long expired(Transaction tx) {
+    public static long expired(ReadTransaction tx) {
         return tx.number("SELECT expired AS n FROM event_log");
     }
 
@@ -89,7 +99,7 @@ public final class EventLog {
         tx.update("UPDATE event_log SET expired = ? WHERE expired < ?", upTo, upTo);
     }
 
-    public static List<Head> after(Transaction tx, long number, int limit) {
+    public static List<Head> after(ReadTransaction tx, long number, int limit) {
         return tx.list(
                 "SELECT number, type, happened_at, cause FROM events WHERE number > ? ORDER BY number LIMIT ?",
                 row -> new Head(
@@ -98,12 +108,12 @@ public final class EventLog {
                 limit);
     }
 
-    public static List<Long> causesAfter(Transaction tx, long number) {
+    public static List<Long> causesAfter(ReadTransaction tx, long number) {
         return tx.list(
                 "SELECT cause FROM events WHERE number > ? AND cause IS NOT NULL", row -> row.number("cause"), number);
     }
 
-    public static List<Long> causesAfter(Transaction tx, long number, List<Long> among) {
+    public static List<Long> causesAfter(ReadTransaction tx, long number, List<Long> among) {
         return tx.listIn(
                 "SELECT cause FROM events WHERE number > ? AND cause IN (?)",
                 row -> row.number("cause"),
@@ -111,7 +121,7 @@ public final class EventLog {
                 number);
     }
 
-    public static Optional<Event> find(Transaction tx, long number) {
+    public static Optional<Event> find(ReadTransaction tx, long number) {
         return tx.first(
                 "SELECT * FROM events WHERE number = ?",
                 row -> new Event(number, row.text("type"), row.time("happened_at"), row.text("data")),
@@ -145,12 +155,8 @@ public final class EventLog {
         }
     }
 
-    public static void redact(Redaction redaction) {
-        redaction.inJson("events", "data", "number");
-    }
-
     /** A page of those of one type. The type is a constant, so that an index on it can serve. */
-    public static List<Event> ofType(Transaction tx, String type, long afterNumber, int limit) {
+    public static List<Event> ofType(ReadTransaction tx, String type, long afterNumber, int limit) {
         return tx.list(
                 "SELECT * FROM events WHERE type = '" + type + "' AND number > ? ORDER BY number LIMIT ?",
                 row -> new Event(row.number("number"), type, row.time("happened_at"), row.text("data")),

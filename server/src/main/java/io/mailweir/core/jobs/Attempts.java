@@ -1,6 +1,7 @@
 package io.mailweir.core.jobs;
 
 import io.mailweir.core.Texts;
+import io.mailweir.core.db.ReadTransaction;
 import io.mailweir.core.db.Transaction;
 import java.time.Instant;
 import java.util.List;
@@ -24,29 +25,28 @@ public final class Attempts {
 
     private Attempts() {}
 
-    static void add(Transaction tx, Job job, Outcome outcome, Instant now) {
-        String answer = switch (outcome) {
-            case Outcome.Done done -> done.answer();
-            case Outcome.Failed failed -> failed.error();
-            case Outcome.PauseQueue pause -> pause.reason();
-        };
-        long id = tx.number(
-                "INSERT INTO job_attempts (job, queue, job_key, number, attempted_at, succeeded, answer) VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id AS n",
-                job.id(),
-                job.queue(),
-                job.key(),
-                job.attempts(),
-                now,
-                outcome instanceof Outcome.Done,
-                Texts.cut(answer, MAX_ANSWER_CHARS));
-        if (id % 100 == 0) {
-            tx.update("DELETE FROM job_attempts WHERE id <= ?", id - KEPT);
-        }
+    static void add(Transaction tx, List<Finished> attempts) {
+        List<Long> ids = tx.insertAll(
+                "INSERT INTO job_attempts (job, queue, job_key, number, attempted_at, succeeded, answer) VALUES (?) RETURNING id",
+                attempts,
+                each -> Transaction.values(
+                        each.job().id(),
+                        each.job().queue(),
+                        each.job().key(),
+                        each.job().attempts(),
+                        each.at(),
+                        each.hasSucceeded(),
+                        Texts.cut(each.answer(), MAX_ANSWER_CHARS)),
+                row -> row.number("id"));
+        ids.stream()
+                .filter(id -> id % 100 == 0)
+                .findAny()
+                .ifPresent(id -> tx.update("DELETE FROM job_attempts WHERE id <= ?", id - KEPT));
     }
 
     /** Newest first, of one queue or with null of all. */
     public static List<Attempt> list(
-            Transaction tx, @Nullable String queue, boolean failedOnly, long beforeId, int limit) {
+            ReadTransaction tx, @Nullable String queue, boolean failedOnly, long beforeId, int limit) {
         return tx.list(
                 "SELECT * FROM job_attempts WHERE id < ? AND queue = coalesce(?, queue) AND NOT (succeeded AND ?) ORDER BY id DESC LIMIT ?",
                 row -> new Attempt(

@@ -2,12 +2,18 @@ package io.mailweir.core.jobs;
 
 import io.mailweir.core.Level;
 import io.mailweir.core.Texts;
+import io.mailweir.core.db.ReadTransaction;
 import io.mailweir.core.db.Transaction;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** A worker's side of the table of jobs. Every change to a claimed job names the fence under which it was claimed. */
 final class Claims {
@@ -15,7 +21,7 @@ final class Claims {
 
     private static final int MAX_ERROR_CHARS = 500;
     private static final Duration SOON = Duration.ofMinutes(1);
-    /** Each has an index. */
+    /** The jobs that have not been tried yet, and those that have. Each of the two conditions has an index. */
     static final String FRESH = " FROM jobs WHERE queue = ? AND state <> 'dead' AND attempts = 0";
 
     static final String TRIED = " FROM jobs WHERE queue = ? AND state <> 'dead' AND attempts > 0";
@@ -23,7 +29,7 @@ final class Claims {
     private Claims() {}
 
     /** The ids of the jobs that may run, in lanes: new ones by level, and then those that were tried before. */
-    static List<List<Long>> due(Transaction tx, String queue, int limit, Instant now) {
+    static List<List<Long>> due(ReadTransaction tx, String queue, int limit, Instant now) {
         if (tx.exists("SELECT 1 FROM paused_queues WHERE queue = ?", queue)) {
             return List.of();
         }
@@ -46,26 +52,26 @@ final class Claims {
     }
 
     /**
-     * Takes those of the jobs that no other node has taken. An attempt that was cut off is excused.
+     * Takes those of the jobs that no other node has taken, in the order of the ids. An attempt that was cut off is excused.
      */
     static List<Job> claim(Transaction tx, List<Long> ids, Instant now) {
         String sql = """
                 UPDATE jobs SET state = 'running', attempts = attempts + 1, fence = fence + 1, due_at = ?,
                     was_cut_off = (state = 'running'), excused = excused + CASE state WHEN 'running' THEN 1 ELSE 0 END
-                WHERE id = (SELECT id FROM jobs WHERE id = ? AND state <> 'dead' AND (attempts = 0 OR due_at <= ?)%s) RETURNING *
+                WHERE id IN (SELECT id FROM jobs WHERE state <> 'dead' AND (attempts = 0 OR due_at <= ?) AND id IN (?)%s) RETURNING *
                 """.formatted(tx.dialect().skipLocked());
-        return ids.stream()
-                .flatMap(id -> tx.list(sql, Job::from, now.plus(LEASE), id, now).stream())
-                .toList();
+        Map<Long, Job> claimed =
+                tx.mapIn(sql, row -> Map.entry(row.number("id"), Job.from(row)), ids, now.plus(LEASE), now);
+        return ids.stream().map(claimed::get).filter(Objects::nonNull).toList();
     }
 
     /** Those that are due later than any wait could have made them, because the clock has been set back. */
-    static List<Long> stranded(Transaction tx, String queue, Instant latest) {
+    static List<Long> stranded(ReadTransaction tx, String queue, Instant latest) {
         return tx.list("SELECT id" + TRIED + " AND due_at > ? LIMIT 500", row -> row.number("id"), queue, latest);
     }
 
     static boolean makeDue(Transaction tx, List<Long> ids, Instant now) {
-        tx.updateEach("UPDATE jobs SET due_at = ? WHERE id = ?", ids, id -> Transaction.values(now, id));
+        tx.updateIn("UPDATE jobs SET due_at = ? WHERE id IN (?)", ids, now);
         return true;
     }
 
@@ -77,8 +83,18 @@ final class Claims {
         return jobs.size();
     }
 
-    static boolean complete(Transaction tx, Job job) {
-        return tx.update("DELETE FROM jobs WHERE id = ? AND fence = ?", job.id(), job.fence()) == 1;
+    /** Removes jobs that have succeeded, and returns those that were still held under their claim. */
+    static Set<Job> complete(Transaction tx, List<Job> jobs) {
+        Set<Job> held = new HashSet<>();
+        jobs.stream().collect(Collectors.groupingBy(Job::fence)).forEach((fence, same) -> {
+            Set<Long> removed = Set.copyOf(tx.listIn(
+                    "DELETE FROM jobs WHERE fence = ? AND id IN (?) RETURNING id",
+                    row -> row.number("id"),
+                    same.stream().map(Job::id).toList(),
+                    fence));
+            same.stream().filter(job -> removed.contains(job.id())).forEach(held::add);
+        });
+        return held;
     }
 
     static boolean fail(Transaction tx, Job job, Job.State next, Instant dueAt, String error) {

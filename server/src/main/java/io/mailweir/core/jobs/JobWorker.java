@@ -3,6 +3,7 @@ package io.mailweir.core.jobs;
 import io.mailweir.core.Failure;
 import io.mailweir.core.Level;
 import io.mailweir.core.db.Database;
+import io.mailweir.core.db.SetWriter;
 import io.mailweir.core.db.StoreException;
 import io.mailweir.core.db.Transaction;
 import io.mailweir.core.threads.Loop;
@@ -10,6 +11,7 @@ import io.mailweir.core.threads.Signal;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
@@ -20,6 +22,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BinaryOperator;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -37,6 +40,12 @@ public final class JobWorker implements AutoCloseable {
      * @param retries the wait before each further attempt, after the last of which a job is a dead letter
      */
     public record Policy(int parallel, List<Duration> retries) {
+        /** Ten more attempts, over a little more than three days. */
+        public static final List<Duration> DEFAULT_RETRIES = Stream.of(
+                        "PT5S", "PT30S", "PT5M", "PT30M", "PT2H", "PT5H", "PT10H", "PT14H", "PT20H", "PT24H")
+                .map(Duration::parse)
+                .toList();
+
         /** With room for the jitter. */
         Duration longestWait() {
             return retries.stream()
@@ -63,6 +72,7 @@ public final class JobWorker implements AutoCloseable {
     private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
     private final Signal wake = new Signal();
     private final Turns turns = new Turns();
+    private final SetWriter<Finished, Boolean> recorder = this::record;
     private final Loop loop;
     private Instant renewedAt = Instant.EPOCH;
     private boolean mayCrash;
@@ -163,39 +173,51 @@ public final class JobWorker implements AutoCloseable {
     }
 
     private void finish(Job job, Outcome outcome) {
-        Instant now = clock.instant();
-        if (database.writeShared(tx -> record(tx, job, outcome, now))) {
+        if (database.writeTogether(recorder, new Finished(job, outcome, clock.instant()))) {
             log(job, outcome);
         }
     }
 
-    private boolean record(Transaction tx, Job job, Outcome outcome, Instant now) {
-        boolean ours = settle(tx, job, outcome, now);
-        if (ours) {
-            Attempts.add(tx, job, outcome, now);
-            if (outcome instanceof Outcome.Done done) {
+    /** Returns, for each attempt, whether its job was still ours. Otherwise nothing is recorded of it. */
+    private List<Boolean> record(Transaction tx, List<Finished> attempts) {
+        Set<Job> completed = Claims.complete(
+                tx,
+                attempts.stream()
+                        .filter(Finished::hasSucceeded)
+                        .map(Finished::job)
+                        .toList());
+        List<Finished> ours = new ArrayList<>();
+        for (Finished attempt : attempts) {
+            Job job = attempt.job();
+            boolean isOurs = switch (attempt.outcome()) {
+                case Outcome.Done _ -> completed.contains(job);
+                case Outcome.PauseQueue pause -> Claims.pause(tx, job, pause.reason(), attempt.at());
+                case Outcome.Failed failed
+                when isLastAttempt(job) -> Claims.fail(tx, job, Job.State.DEAD, attempt.at(), failed.error());
+                case Outcome.Failed failed ->
+                    Claims.fail(tx, job, Job.State.WAITING, attempt.at().plus(backoff(job, failed)), failed.error());
+            };
+            if (isOurs) {
+                ours.add(attempt);
+            }
+        }
+        Attempts.add(tx, ours);
+        if (!completed.isEmpty()) {
+            Claims.runEarly(
+                    tx, queue, attempts.getLast().at()); // whatever the waiting jobs have failed for may be over
+        }
+        for (Finished attempt : ours) {
+            if (attempt.outcome() instanceof Outcome.Done done) {
                 done.results().accept(tx);
-                Claims.runEarly(tx, queue, now); // whatever they failed for may be over
             } else {
                 Claims.allowEarlyRun(
                         tx,
-                        job,
-                        outcome instanceof Outcome.Failed failed
+                        attempt.job(),
+                        attempt.outcome() instanceof Outcome.Failed failed
                                 && failed.notBefore().isZero());
             }
         }
-        return ours;
-    }
-
-    private boolean settle(Transaction tx, Job job, Outcome outcome, Instant now) {
-        return switch (outcome) {
-            case Outcome.Done _ -> Claims.complete(tx, job);
-            case Outcome.PauseQueue pause -> Claims.pause(tx, job, pause.reason(), now);
-            case Outcome.Failed failed
-            when isLastAttempt(job) -> Claims.fail(tx, job, Job.State.DEAD, now, failed.error());
-            case Outcome.Failed failed ->
-                Claims.fail(tx, job, Job.State.WAITING, now.plus(backoff(job, failed)), failed.error());
-        };
+        return attempts.stream().map(ours::contains).toList();
     }
 
     private boolean isLastAttempt(Job job) {

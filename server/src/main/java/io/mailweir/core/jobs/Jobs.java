@@ -3,7 +3,8 @@ package io.mailweir.core.jobs;
 import static java.util.Objects.requireNonNullElse;
 
 import io.mailweir.core.Level;
-import io.mailweir.core.db.Redaction;
+import io.mailweir.core.db.ReadTransaction;
+import io.mailweir.core.db.Table;
 import io.mailweir.core.db.Transaction;
 import java.time.Instant;
 import java.util.List;
@@ -14,6 +15,21 @@ import org.jspecify.annotations.Nullable;
 
 /** The table of jobs, for those who enqueue them and for the operator. */
 public final class Jobs {
+    public static final List<Table> TABLES = List.of(
+            new Table(
+                    "jobs",
+                    Table.Export.LEFT_OUT,
+                    Table.Retention.TRANSIENT,
+                    Table.quotesInName("job_key", "id"),
+                    Table.quotesInText("last_error", "id")),
+            new Table(
+                    "job_attempts",
+                    Table.Export.LEFT_OUT,
+                    Table.Retention.TRANSIENT,
+                    Table.quotesInName("job_key", "id"),
+                    Table.quotesInText("answer", "id")),
+            Table.impersonal("paused_queues", Table.Retention.TRANSIENT));
+
     /**
      * A job to be enqueued. Its key need only be unique within its queue.
      *
@@ -79,23 +95,23 @@ public final class Jobs {
                 job.key());
     }
 
-    public static Optional<Job> find(Transaction tx, String queue, String key) {
+    public static Optional<Job> find(ReadTransaction tx, String queue, String key) {
         return tx.first("SELECT * FROM jobs WHERE queue = ? AND job_key = ?", Job::from, queue, key);
     }
 
-    public static long outstanding(Transaction tx, String queue) {
+    public static long outstanding(ReadTransaction tx, String queue) {
         return Stream.of(Claims.FRESH, Claims.TRIED)
                 .mapToLong(jobs -> tx.number("SELECT count(*) AS n" + jobs, queue))
                 .sum();
     }
 
     /** The jobs of a level that have not been tried yet. */
-    public static long countFresh(Transaction tx, String queue, Level level) {
+    public static long countFresh(ReadTransaction tx, String queue, Level level) {
         return tx.number("SELECT count(*) AS n" + Claims.FRESH + " AND level = ?", queue, level);
     }
 
     /** The causes of the first of those. */
-    public static List<Long> firstCauses(Transaction tx, String queue, Level level, int limit) {
+    public static List<Long> firstCauses(ReadTransaction tx, String queue, Level level, int limit) {
         return tx.list(
                 "SELECT cause" + Claims.FRESH + " AND level = ? AND cause IS NOT NULL ORDER BY rank, id LIMIT ?",
                 row -> row.number("cause"),
@@ -104,11 +120,11 @@ public final class Jobs {
                 limit);
     }
 
-    public static List<Long> causes(Transaction tx) {
+    public static List<Long> causes(ReadTransaction tx) {
         return tx.list("SELECT DISTINCT cause FROM jobs WHERE cause IS NOT NULL", row -> row.number("cause"));
     }
 
-    public static List<Job> causedBy(Transaction tx, List<Long> causes) {
+    public static List<Job> causedBy(ReadTransaction tx, List<Long> causes) {
         return tx.listIn("SELECT * FROM jobs WHERE cause IN (?)", Job::from, causes);
     }
 
@@ -118,19 +134,19 @@ public final class Jobs {
     }
 
     /** Those of the keys that a job of any queue has. */
-    public static Set<String> keysInUse(Transaction tx, List<String> keys) {
+    public static Set<String> keysInUse(ReadTransaction tx, List<String> keys) {
         return Set.copyOf(tx.listIn("SELECT job_key FROM jobs WHERE job_key IN (?)", row -> row.text("job_key"), keys));
     }
 
-    public static long outstanding(Transaction tx) {
+    public static long outstanding(ReadTransaction tx) {
         return tx.number("SELECT count(*) AS n FROM jobs WHERE state <> 'dead'");
     }
 
-    public static long dead(Transaction tx) {
+    public static long dead(ReadTransaction tx) {
         return tx.number("SELECT count(*) AS n FROM jobs WHERE state = 'dead'");
     }
 
-    public static QueueState state(Transaction tx, String queue) {
+    public static QueueState state(ReadTransaction tx, String queue) {
         return new QueueState(
                 outstanding(tx, queue),
                 tx.number("SELECT count(*) AS n FROM jobs WHERE queue = ? AND state = 'dead'", queue),
@@ -139,7 +155,7 @@ public final class Jobs {
     }
 
     /** Jobs in the order in which they were made, in one state or in any. */
-    public static List<Job> list(Transaction tx, Job.@Nullable State state, long afterId, int limit) {
+    public static List<Job> list(ReadTransaction tx, Job.@Nullable State state, long afterId, int limit) {
         return state == null
                 ? tx.list("SELECT * FROM jobs WHERE id > ? ORDER BY id LIMIT ?", Job::from, afterId, limit)
                 : tx.list(
@@ -156,7 +172,7 @@ public final class Jobs {
         return find(tx, id);
     }
 
-    public static Optional<Job> find(Transaction tx, long id) {
+    public static Optional<Job> find(ReadTransaction tx, long id) {
         return tx.first("SELECT * FROM jobs WHERE id = ?", Job::from, id);
     }
 
@@ -167,13 +183,5 @@ public final class Jobs {
     /** Returns whether the queue was paused. */
     public static boolean resume(Transaction tx, String queue) {
         return tx.update("DELETE FROM paused_queues WHERE queue = ?", queue) > 0;
-    }
-
-    /** Removes the jobs and attempts whose key has a mention, and takes it out of the others' errors. */
-    public static void redact(Redaction redaction) {
-        redaction.removeRows("jobs", "job_key", "id");
-        redaction.removeRows("job_attempts", "job_key", "id");
-        redaction.inText("jobs", "last_error", "id");
-        redaction.inText("job_attempts", "answer", "id");
     }
 }

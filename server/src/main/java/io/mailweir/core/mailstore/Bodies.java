@@ -2,6 +2,8 @@ package io.mailweir.core.mailstore;
 
 import io.mailweir.core.Failure;
 import io.mailweir.core.db.Database;
+import io.mailweir.core.db.ReadTransaction;
+import io.mailweir.core.db.Table;
 import io.mailweir.core.db.Transaction;
 import io.mailweir.core.threads.Loop;
 import io.mailweir.core.threads.Signal;
@@ -9,6 +11,11 @@ import java.io.InputStream;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.function.LongFunction;
@@ -20,6 +27,18 @@ import org.jspecify.annotations.Nullable;
  * being staged, {@code staged_at} tells when it last grew; 0 there marks one that was given up.
  */
 public final class Bodies {
+    public static final List<Table> TABLES = List.of(
+            new Table(
+                    "bodies",
+                    Table.Export.INCLUDED,
+                    Table.Retention.LIMITED,
+                    new Table.ByOwner("a body goes with the last message that has it")),
+            new Table(
+                    "body_chunks",
+                    Table.Export.INCLUDED,
+                    Table.Retention.LIMITED,
+                    new Table.ByOwner("the chunks go with their body")));
+
     /** Some of a message's bytes are not in the store. */
     public static final class Missing extends Failure {
         public Missing(StoredMessage message) {
@@ -59,14 +78,33 @@ public final class Bodies {
     }
 
     /** Makes the first read in the caller's transaction, and leaves the stream to be opened after it. */
-    public Supplier<InputStream> begin(Transaction tx, StoredMessage message) {
-        Optional<byte[]> first = piece(tx, message, 0);
-        return () -> stream(
-                message, position -> position == 0 ? first : database.read(later -> piece(later, message, position)));
+    public Supplier<InputStream> begin(ReadTransaction tx, StoredMessage message) {
+        return startingWith(piece(tx, message, 0), message);
+    }
+
+    /** The same for several messages, by their ids. Those that are one row each take one query together. */
+    public Map<Long, Supplier<InputStream>> beginAll(ReadTransaction tx, List<StoredMessage> messages) {
+        Map<Long, byte[]> tails = tx.mapIn(
+                "SELECT id, tail FROM bodies WHERE id IN (?)",
+                row -> Map.entry(row.number("id"), row.bytes("tail")),
+                messages.stream().map(message -> message.body().id()).toList());
+        Map<Long, Supplier<InputStream>> streams = new HashMap<>();
+        for (StoredMessage message : messages) {
+            Optional<byte[]> whole = Optional.ofNullable(
+                            tails.get(message.body().id()))
+                    .filter(tail -> tail.length == message.body().size());
+            streams.put(message.id(), whole.isPresent() ? startingWith(whole, message) : () -> open(message));
+        }
+        return streams;
+    }
+
+    private Supplier<InputStream> startingWith(Optional<byte[]> first, StoredMessage message) {
+        return () ->
+                stream(message, position -> position == 0 ? first : database.read(tx -> piece(tx, message, position)));
     }
 
     /** A stream that must be read within the caller's transaction. */
-    public InputStream openWithin(Transaction tx, StoredMessage message) {
+    public InputStream openWithin(ReadTransaction tx, StoredMessage message) {
         return stream(message, position -> piece(tx, message, position));
     }
 
@@ -75,7 +113,7 @@ public final class Bodies {
         return new BodyStream(message.body().size(), chunkAt.apply(0), chunkAt);
     }
 
-    private static Optional<byte[]> piece(Transaction tx, StoredMessage message, long position) {
+    private static Optional<byte[]> piece(ReadTransaction tx, StoredMessage message, long position) {
         return tx.first(
                 """
                         SELECT bytes FROM body_chunks WHERE body_id = ? AND position = ?
@@ -105,15 +143,33 @@ public final class Bodies {
         });
     }
 
-    static long publish(Transaction tx, @Nullable Long id, byte[] tail) {
-        return id != null
-                ? requireStaged(
-                        id,
-                        tx.update(
-                                "UPDATE bodies SET staged_at = NULL, tail = ? WHERE id = ? AND staged_at > 0",
-                                tail,
-                                id))
-                : tx.number("INSERT INTO bodies (tail) VALUES (?) RETURNING id AS n", tail);
+    /** Makes a body of each finished draft, and returns their ids in the same order. */
+    static List<Long> publish(Transaction tx, List<Draft> drafts) {
+        Iterator<Long> fresh = tx
+                .insertAll(
+                        "INSERT INTO bodies (tail) VALUES (?) RETURNING id",
+                        drafts.stream()
+                                .filter(draft -> draft.stagedId() == null)
+                                .toList(),
+                        draft -> Transaction.values(draft.tail()),
+                        row -> row.number("id"))
+                .stream()
+                .sorted()
+                .iterator();
+        List<Long> ids = new ArrayList<>();
+        for (Draft draft : drafts) {
+            Long staged = draft.stagedId();
+            ids.add(
+                    staged == null
+                            ? fresh.next()
+                            : requireStaged(
+                                    staged,
+                                    tx.update(
+                                            "UPDATE bodies SET staged_at = NULL, tail = ? WHERE id = ? AND staged_at > 0",
+                                            draft.tail(),
+                                            staged)));
+        }
+        return ids;
     }
 
     private static long requireStaged(long id, int rowsChanged) {

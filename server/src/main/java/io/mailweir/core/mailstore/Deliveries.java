@@ -1,28 +1,42 @@
 package io.mailweir.core.mailstore;
 
+import io.mailweir.core.db.ReadTransaction;
 import io.mailweir.core.db.Row;
 import io.mailweir.core.db.Transaction;
 import java.sql.SQLException;
+import java.util.Collection;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The table of each message's arrivals. */
 public final class Deliveries {
+    private static final String INSERT = """
+   INSERT INTO deliveries (message_id, recipient, sender, received_at, past, protocol, peer, greeting, tls)
+   VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+   """;
+
     private Deliveries() {}
 
-    /** Returns 1 when it is news. */
-    static int add(Transaction tx, Delivery delivery) {
+    /** Adds those of messages that have none yet. */
+    static void addFirst(Transaction tx, List<Delivery> deliveries) {
+        tx.updateEach(INSERT, deliveries, Deliveries::columns);
+    }
+
+    /** Returns whether it is for a new recipient, or is the first live one for a recipient whose mail was imported. */
+    static boolean addIfNews(Transaction tx, Delivery delivery) {
+        return tx.update(INSERT + """
+       ON CONFLICT (message_id, recipient) DO UPDATE SET past = FALSE, received_at = excluded.received_at,
+           protocol = excluded.protocol, peer = excluded.peer, greeting = excluded.greeting, tls = excluded.tls
+       WHERE deliveries.past AND NOT excluded.past
+       """, columns(delivery)) == 1;
+    }
+
+    private static @Nullable Object[] columns(Delivery delivery) {
         Trace trace = delivery.trace();
-        return tx.update(
-                """
-                INSERT INTO deliveries (message_id, recipient, sender, received_at, past, protocol, peer, greeting, tls)
-                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
-                ON CONFLICT (message_id, recipient) DO UPDATE SET past = FALSE, received_at = excluded.received_at,
-                    protocol = excluded.protocol, peer = excluded.peer, greeting = excluded.greeting, tls = excluded.tls
-                WHERE deliveries.past AND NOT excluded.past
-                """,
+        return Transaction.values(
                 delivery.messageId(),
                 delivery.recipient(),
                 delivery.sender(),
@@ -34,12 +48,12 @@ public final class Deliveries {
                 trace.tls());
     }
 
-    public static List<Delivery> of(Transaction tx, long messageId) {
+    public static List<Delivery> of(ReadTransaction tx, long messageId) {
         return of(tx, List.of(messageId)).getOrDefault(messageId, List.of());
     }
 
     /** The deliveries of each message, earliest first. */
-    public static Map<Long, List<Delivery>> of(Transaction tx, List<Long> messageIds) {
+    public static Map<Long, List<Delivery>> of(ReadTransaction tx, List<Long> messageIds) {
         return tx
                 .listIn(
                         "SELECT * FROM deliveries WHERE message_id IN (?) ORDER BY received_at, recipient",
@@ -50,11 +64,23 @@ public final class Deliveries {
     }
 
     /** Each arrival of these bytes, in any mailbox: the live ones first, and those earliest first. */
-    public static List<Delivery> ofSame(Transaction tx, StoredMessage message) {
-        return tx.list("""
-                SELECT d.* FROM messages m JOIN deliveries d ON d.message_id = m.id
-                WHERE m.hash = ? ORDER BY d.past, d.received_at, d.recipient
-                """, Deliveries::delivery, HexFormat.of().parseHex(message.hash()));
+    public static List<Delivery> ofSame(ReadTransaction tx, StoredMessage message) {
+        return byHash(tx, List.of(message.hash())).getOrDefault(message.hash(), List.of());
+    }
+
+    /** The same for several hashes at once. */
+    public static Map<String, List<Delivery>> byHash(ReadTransaction tx, Collection<String> hashes) {
+        return tx
+                .listIn(
+                        """
+       SELECT m.hash, d.* FROM messages m JOIN deliveries d ON d.message_id = m.id
+       WHERE m.hash IN (?) ORDER BY d.past, d.received_at, d.recipient
+       """,
+                        row -> Map.entry(HexFormat.of().formatHex(row.bytes("hash")), delivery(row)),
+                        hashes.stream().map(HexFormat.of()::parseHex).toList())
+                .stream()
+                .collect(Collectors.groupingBy(
+                        Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, Collectors.toList())));
     }
 
     private static Delivery delivery(Row row) throws SQLException {

@@ -1,7 +1,6 @@
 package io.mailweir.core.mailstore;
 
 import io.mailweir.core.db.StoreException;
-import io.mailweir.core.db.Transaction;
 import java.security.MessageDigest;
 import java.util.Arrays;
 import java.util.concurrent.Semaphore;
@@ -85,8 +84,15 @@ public final class Draft implements AutoCloseable {
         return hash;
     }
 
-    long publish(Transaction tx) {
-        return Bodies.publish(tx, stagedId, Arrays.copyOf(buffer, buffered));
+    /** The body that has its first chunks, or null while all of it fits the buffer. */
+    @Nullable
+    Long stagedId() {
+        return stagedId;
+    }
+
+    /** The bytes that have not been staged. */
+    byte[] tail() {
+        return Arrays.copyOf(buffer, buffered);
     }
 
     /** Gives the buffer back, and with it whatever was staged and not published. */

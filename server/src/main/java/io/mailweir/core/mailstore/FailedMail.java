@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.mailweir.core.Failure;
 import io.mailweir.core.Texts;
-import io.mailweir.core.db.Transaction;
+import io.mailweir.core.db.ReadTransaction;
 import java.util.Optional;
 
 /** The mail that background work has had to pass over: how much, and the first with its error. */
@@ -12,7 +12,7 @@ public record FailedMail(long count, long first, String error) {
     private static final int MAX_ERROR_CHARS = 300;
 
     /** Reads a table that has the columns {@code message_id} and {@code error}. */
-    public static Optional<FailedMail> in(Transaction tx, String table) {
+    public static Optional<FailedMail> in(ReadTransaction tx, String table) {
         String failed = " FROM " + table + " WHERE error IS NOT NULL";
         return tx.first(
                 "SELECT (SELECT count(*)" + failed + ") AS n, message_id, error" + failed

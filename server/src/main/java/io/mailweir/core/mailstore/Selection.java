@@ -2,7 +2,7 @@ package io.mailweir.core.mailstore;
 
 import java.util.stream.Stream;
 
-/** Some of the stored mail: that of a mailbox, that imported from a folder, or both. An empty name asks nothing. */
+/** Some of the stored mail: that of a mailbox, that imported from a folder, or both. An empty name stands for every mailbox, or for mail from anywhere. */
 public record Selection(String mailbox, String folder) {
     /** The start of a query about it, in which the mail is {@code m}. */
     String fromWhere() {

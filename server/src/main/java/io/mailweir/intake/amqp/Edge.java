@@ -2,14 +2,15 @@ package io.mailweir.intake.amqp;
 
 import com.rabbitmq.client.AMQP;
 import io.mailweir.core.Failure;
-import io.mailweir.core.amqp.Broker;
-import io.mailweir.core.amqp.BrokerLine;
-import io.mailweir.core.amqp.Payload;
-import io.mailweir.core.amqp.Publisher;
 import io.mailweir.core.mailstore.Envelope;
 import io.mailweir.intake.smtp.Destination;
-import io.mailweir.process.pipeline.Arrival;
-import io.mailweir.process.pipeline.Mailboxes;
+import io.mailweir.link.amqp.Broker;
+import io.mailweir.link.amqp.BrokerLine;
+import io.mailweir.link.amqp.Payload;
+import io.mailweir.link.amqp.Publisher;
+import io.mailweir.link.smtp.SmtpPolicy;
+import io.mailweir.process.Mailboxes;
+import io.mailweir.process.accept.Arrival;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Clock;
@@ -65,7 +66,7 @@ public final class Edge implements Destination, AutoCloseable {
     }
 
     @Override
-    public Arrival.Result take(Envelope envelope, Data data) throws IOException {
+    public Arrival.Result take(Envelope envelope, SmtpPolicy.Data data) throws IOException {
         var spool = DeferredFileOutputStream.builder()
                 .setThreshold(BYTES_BEFORE_A_FILE)
                 .setPrefix("mailweir-edge")

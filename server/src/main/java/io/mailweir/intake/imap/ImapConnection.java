@@ -3,8 +3,8 @@ package io.mailweir.intake.imap;
 import static java.util.Objects.requireNonNullElse;
 
 import io.mailweir.core.Failure;
-import io.mailweir.core.account.Account;
 import io.mailweir.intake.source.Folder;
+import io.mailweir.link.account.Account;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.SocketTimeoutException;

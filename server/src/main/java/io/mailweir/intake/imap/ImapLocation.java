@@ -2,15 +2,15 @@ package io.mailweir.intake.imap;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.mailweir.core.account.Account;
 import io.mailweir.core.db.Database;
 import io.mailweir.core.mailstore.Trace;
 import io.mailweir.core.mailstore.WayIn;
-import io.mailweir.core.oauth.OAuthSettings;
-import io.mailweir.core.oauth.RefreshTokens;
 import io.mailweir.intake.source.Folder;
 import io.mailweir.intake.source.Location;
 import io.mailweir.intake.source.SourceSettings;
+import io.mailweir.link.account.Account;
+import io.mailweir.link.oauth.OAuthSettings;
+import io.mailweir.link.oauth.RefreshTokens;
 import java.net.URLEncoder;
 import java.time.Clock;
 import java.time.Duration;

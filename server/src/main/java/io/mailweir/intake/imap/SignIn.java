@@ -3,12 +3,12 @@ package io.mailweir.intake.imap;
 import static java.util.Objects.requireNonNull;
 
 import io.mailweir.core.Failure;
-import io.mailweir.core.account.Account;
-import io.mailweir.core.oauth.AccessTokens;
-import io.mailweir.core.oauth.OAuthSettings;
-import io.mailweir.core.oauth.RefreshTokens;
-import io.mailweir.core.oauth.TokenEndpoint;
 import io.mailweir.intake.source.Folder;
+import io.mailweir.link.account.Account;
+import io.mailweir.link.oauth.AccessTokens;
+import io.mailweir.link.oauth.OAuthSettings;
+import io.mailweir.link.oauth.RefreshTokens;
+import io.mailweir.link.oauth.TokenEndpoint;
 import java.time.Clock;
 import org.eclipse.angus.mail.imap.protocol.IMAPProtocol;
 import org.jspecify.annotations.Nullable;

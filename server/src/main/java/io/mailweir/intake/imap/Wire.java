@@ -2,7 +2,7 @@ package io.mailweir.intake.imap;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import io.mailweir.core.account.Account;
+import io.mailweir.link.account.Account;
 import java.io.IOException;
 import org.eclipse.angus.mail.iap.ProtocolException;
 import org.eclipse.angus.mail.imap.protocol.IMAPProtocol;

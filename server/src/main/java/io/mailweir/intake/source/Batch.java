@@ -11,25 +11,35 @@ import io.mailweir.core.mailstore.Deliveries;
 import io.mailweir.core.mailstore.Delivery;
 import io.mailweir.core.mailstore.Envelope;
 import io.mailweir.parser.MailFiles;
-import io.mailweir.process.pipeline.Arrival;
-import io.mailweir.process.pipeline.Filing;
+import io.mailweir.process.accept.Acceptance;
+import io.mailweir.process.accept.Arrival;
+import io.mailweir.process.accept.Filing;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
-import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** A few mails that are fetched together, and stored in one commit with the change to their rows. */
 final class Batch implements Folder.Receiver, AutoCloseable {
     static final int MAX_MAILS = 200;
     private static final long MAX_BYTES = 2 << 20;
+
+    /**
+     * What becomes of a fetched mail.
+     *
+     * @param mail null where it is not to be stored
+     */
+    private record Step(Item item, Item.State next, Acceptance.@Nullable Prepared mail) {}
 
     private final Surroundings around;
     private final SourceSettings source;
@@ -40,7 +50,6 @@ final class Batch implements Folder.Receiver, AutoCloseable {
     private final Map<String, Item> asked = new LinkedHashMap<>();
     private final Map<String, Arrival> arrivals = new HashMap<>();
     private final Map<String, String> errors = new HashMap<>();
-    private final Set<String> repeats = ConcurrentHashMap.newKeySet();
 
     private boolean cutShort;
 
@@ -135,25 +144,37 @@ final class Batch implements Folder.Receiver, AutoCloseable {
     }
 
     private void store() {
-        List<Function<Transaction, Item>> steps = asked.values().stream()
+        List<Step> steps = asked.values().stream()
                 .filter(item -> arrivals.containsKey(item.key()))
                 .map(item -> prepare(item, requireNonNull(arrivals.get(item.key()))))
                 .toList();
-        List<Item> stored = steps.isEmpty()
-                ? List.of()
-                : around.acceptance().commit(tx -> {
-                    List<Item> rows = steps.stream().map(step -> step.apply(tx)).toList();
-                    items.save(tx, rows);
-                    return rows;
-                });
+        List<Acceptance.Prepared> mails =
+                steps.stream().map(Step::mail).filter(Objects::nonNull).toList();
         tally.count(
                 Statistics.Count.IMPORTED,
-                stored.stream()
-                        .filter(item -> item.messageId() != null && !repeats.contains(item.key()))
-                        .count());
+                steps.isEmpty()
+                        ? 0
+                        : around.acceptance().commitAll(mails, (tx, stored) -> saveRows(tx, steps, stored)));
     }
 
-    private Function<Transaction, Item> prepare(Item item, Arrival arrival) {
+    /** Returns how many of the mails were new. */
+    private long saveRows(Transaction tx, List<Step> steps, List<Arrival.Stored> stored) {
+        Iterator<Arrival.Stored> results = stored.iterator();
+        List<Item> rows = new ArrayList<>();
+        for (Step step : steps) {
+            rows.add(step.item()
+                    .then(
+                            step.next(),
+                            step.item().ref(),
+                            step.mail() == null
+                                    ? null
+                                    : results.next().messageIds().getFirst()));
+        }
+        items.save(tx, rows);
+        return stored.stream().filter(mail -> !mail.isRepeat()).count();
+    }
+
+    private Step prepare(Item item, Arrival arrival) {
         boolean isPast = item.state() == Item.State.PASSED;
         boolean isOurs = !isPast;
         if (item.state() == Item.State.DOUBTFUL) {
@@ -161,7 +182,7 @@ final class Batch implements Folder.Receiver, AutoCloseable {
                     .read(tx -> arrival.findSame(tx)
                             .map(same -> Deliveries.ofSame(tx, same).getFirst()));
             if (known.isEmpty() && !isNew(item, arrival.header())) {
-                return _ -> item.then(Item.State.PASSED, item.ref(), null);
+                return new Step(item, Item.State.PASSED, null);
             }
             isPast = known.isPresent(); // which adds nothing
             isOurs = known.filter(Delivery::past).isEmpty();
@@ -171,13 +192,11 @@ final class Batch implements Folder.Receiver, AutoCloseable {
                 arrival.header(),
                 around.acceptance().mailboxes(),
                 source.location().trace());
-        return arrival.prepare(envelope, new Filing(source.mailbox(), source.name(), item.arrivedAt(), isPast, isPast))
-                .andThen(stored -> {
-                    if (stored.isRepeat()) {
-                        repeats.add(item.key());
-                    }
-                    return item.then(next, item.ref(), stored.messageIds().getFirst());
-                });
+        return new Step(
+                item,
+                next,
+                arrival.prepare(
+                        envelope, new Filing(source.mailbox(), source.name(), item.arrivedAt(), isPast, isPast)));
     }
 
     /** A move to another server can give all mail that day as its arrival, so its own date has to agree. */

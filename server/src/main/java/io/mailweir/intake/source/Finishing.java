@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.mailweir.core.Failure;
 import io.mailweir.core.db.Cursors;
-import io.mailweir.process.pipeline.Answers;
-import io.mailweir.process.pipeline.Notices;
+import io.mailweir.process.facts.FactTable;
+import io.mailweir.process.queue.Answers;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -61,7 +61,7 @@ final class Finishing {
         List<Long> ids = messageIds(stored);
         Progress progress = around.database()
                 .read(tx -> new Progress(
-                        around.callbacks().unfinished(tx, ids), Notices.among(tx, ids), TakenMail.among(tx, ids)));
+                        around.callbacks().unfinished(tx, ids), FactTable.notices(tx, ids), TakenMail.among(tx, ids)));
         List<Item> handled = new ArrayList<>();
         List<Item> left = new ArrayList<>();
         for (Item item : stored) {

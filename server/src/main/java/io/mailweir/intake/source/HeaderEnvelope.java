@@ -4,7 +4,7 @@ import io.mailweir.api.Mail;
 import io.mailweir.core.mailstore.Envelope;
 import io.mailweir.core.mailstore.Trace;
 import io.mailweir.process.Address;
-import io.mailweir.process.pipeline.Mailboxes;
+import io.mailweir.process.Mailboxes;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;

@@ -1,10 +1,12 @@
 package io.mailweir.intake.source;
 
+import io.mailweir.core.db.ReadTransaction;
 import io.mailweir.core.db.Row;
 import io.mailweir.core.db.Transaction;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -16,6 +18,9 @@ record Items(String source) {
 
     /** One that is there already starts again, but keeps its place in the order and its failures. */
     int add(Transaction tx, List<Item> items) {
+        // A Maildir's mail is listed twice when it moves from new to cur meanwhile.
+        Map<String, Item> byKey = new LinkedHashMap<>();
+        items.forEach(item -> byKey.put(item.key(), item));
         tx.updateEach(
                 """
                 INSERT INTO source_items (source, item_key, place, state, size, arrived_at, rank)
@@ -23,7 +28,7 @@ record Items(String source) {
                 ON CONFLICT (source, item_key) DO UPDATE SET place = excluded.place, state = excluded.state,
                     size = excluded.size, arrived_at = excluded.arrived_at, message_id = NULL, taken = FALSE
                 """,
-                items,
+                byKey.values(),
                 item -> Transaction.values(
                         source,
                         item.key(),
@@ -86,12 +91,12 @@ record Items(String source) {
         tx.update("DELETE FROM source_items WHERE source = ?", source);
     }
 
-    List<Item> known(Transaction tx, List<String> keys) {
+    List<Item> known(ReadTransaction tx, List<String> keys) {
         return tx.listIn(SELECT + "item_key IN (?)", Items::item, keys, source);
     }
 
     /** The first ones of a state that need not wait after a failure. */
-    List<Item> due(Transaction tx, Item.State state, Instant now, int limit) {
+    List<Item> due(ReadTransaction tx, Item.State state, Instant now, int limit) {
         return tx.list(
                 SELECT + "state = ? AND (attempts = 0 OR rank <= ?) ORDER BY rank, item_key LIMIT ?",
                 Items::item,
@@ -102,7 +107,7 @@ record Items(String source) {
     }
 
     /** A page of those of a state, from the start or after one of them. */
-    List<Item> after(Transaction tx, Item.State state, @Nullable Item last, int limit) {
+    List<Item> after(ReadTransaction tx, Item.State state, @Nullable Item last, int limit) {
         return last == null
                 ? tx.list(SELECT + "state = ? ORDER BY rank, item_key LIMIT ?", Items::item, source, state, limit)
                 : tx.list(
@@ -116,11 +121,11 @@ record Items(String source) {
     }
 
     /** The first of those that were left where they are, and have been taken since. */
-    List<Item> takenLate(Transaction tx, int limit) {
+    List<Item> takenLate(ReadTransaction tx, int limit) {
         return tx.list(SELECT + "taken AND state = 'left' ORDER BY rank, item_key LIMIT ?", Items::item, source, limit);
     }
 
-    List<Item> ofMessages(Transaction tx, List<Long> messageIds) {
+    List<Item> ofMessages(ReadTransaction tx, List<Long> messageIds) {
         // The source is compared here, since SQLite would else search all of its rows.
         return tx
                 .listIn(
@@ -134,14 +139,14 @@ record Items(String source) {
     }
 
     /** The sizes of the mail that is stored and not yet finished. */
-    Set<Long> unfinishedSizes(Transaction tx) {
+    Set<Long> unfinishedSizes(ReadTransaction tx) {
         return Set.copyOf(tx.list(
                 "SELECT DISTINCT size FROM source_items WHERE source = ? AND state IN ('stored', 'marked', 'stranded')",
                 row -> row.number("size"),
                 source));
     }
 
-    List<Item> unreported(Transaction tx, int leastAttempts, int limit) {
+    List<Item> unreported(ReadTransaction tx, int leastAttempts, int limit) {
         return tx.list(
                 SELECT + "attempts > 0 AND attempts >= ? AND NOT reported LIMIT ?",
                 Items::item,
@@ -154,7 +159,7 @@ record Items(String source) {
         tx.update("UPDATE source_items SET rank = ? WHERE source = ? AND attempts > 0", now, source);
     }
 
-    long count(Transaction tx, List<Item.State> states) {
+    long count(ReadTransaction tx, List<Item.State> states) {
         return states.stream()
                 .mapToLong(state -> tx.number(
                         "SELECT count(*) AS n FROM source_items WHERE source = ? AND state = ?", source, state))

@@ -1,7 +1,8 @@
 package io.mailweir.intake.source;
 
 import io.mailweir.core.db.Lease;
-import io.mailweir.core.db.Transaction;
+import io.mailweir.core.db.ReadTransaction;
+import io.mailweir.core.db.Table;
 import io.mailweir.core.threads.Loop;
 import io.mailweir.core.threads.Signal;
 import java.util.List;
@@ -10,6 +11,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a source on whichever node holds its lease, and says on any node how it is doing. */
 public final class MailSource implements AutoCloseable {
+    public static final List<Table> TABLES = List.of(
+            Table.impersonal("sources", Table.Retention.KEPT),
+            new Table(
+                    "source_items",
+                    Table.Export.LEFT_OUT,
+                    Table.Retention.TRANSIENT,
+                    new Table.ByOwner("a mail of theirs that cannot be fetched loses its sender and subject"),
+                    Table.quotesInText("subject", "source", "item_key")));
 
     private final Surroundings around;
     private final SourceSettings settings;
@@ -34,16 +43,16 @@ public final class MailSource implements AutoCloseable {
         return settings;
     }
 
-    public SourceStatus status(Transaction tx) {
+    public SourceStatus status(ReadTransaction tx) {
         return SourceStatus.of(tx, settings);
     }
 
     /** The mail that stays in the folder because it cannot be fetched. */
-    public List<StuckMail.Problem> problems(Transaction tx) {
+    public List<StuckMail.Problem> problems(ReadTransaction tx) {
         return new StuckMail(settings.name()).problems(tx);
     }
 
-    public Optional<String> warning(Transaction tx) {
+    public Optional<String> warning(ReadTransaction tx) {
         return new StuckMail(settings.name()).warning(tx);
     }
 

@@ -2,6 +2,7 @@ package io.mailweir.intake.source;
 
 import io.mailweir.core.Json;
 import io.mailweir.core.db.Cursors;
+import io.mailweir.core.db.ReadTransaction;
 import io.mailweir.core.db.Transaction;
 import io.mailweir.core.events.EventLog;
 import java.time.Instant;
@@ -27,7 +28,7 @@ record SourceRow(
     private static final Logger LOG = LoggerFactory.getLogger(SourceRow.class);
 
     /** The statistics start again when a setting has changed. */
-    static SourceRow read(Transaction tx, SourceSettings source) {
+    static SourceRow read(ReadTransaction tx, SourceSettings source) {
         Statistics fresh = Statistics.fresh(source);
         return tx.first(
                         "SELECT * FROM sources WHERE name = ?",

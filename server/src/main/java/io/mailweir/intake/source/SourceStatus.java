@@ -1,7 +1,7 @@
 package io.mailweir.intake.source;
 
 import com.fasterxml.jackson.annotation.JsonAnyGetter;
-import io.mailweir.core.db.Transaction;
+import io.mailweir.core.db.ReadTransaction;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -40,7 +40,7 @@ public record SourceStatus(
         @Nullable String lastError,
         @Nullable Instant lastErrorAt) {
 
-    static SourceStatus of(Transaction tx, SourceSettings source) {
+    static SourceStatus of(ReadTransaction tx, SourceSettings source) {
         Statistics statistics = SourceRow.read(tx, source).statistics();
         Map<String, Long> counts = new LinkedHashMap<>();
         Stream.of(Statistics.Count.values())

@@ -6,13 +6,13 @@ import io.mailweir.api.Mail;
 import io.mailweir.core.Failure;
 import io.mailweir.core.Json;
 import io.mailweir.core.Texts;
-import io.mailweir.core.db.Redaction;
+import io.mailweir.core.db.ReadTransaction;
 import io.mailweir.core.db.Transaction;
 import io.mailweir.core.events.EventLog;
 import io.mailweir.core.events.NewEvent;
 import io.mailweir.parser.MailReader;
 import io.mailweir.process.Address;
-import io.mailweir.process.pipeline.EventReader;
+import io.mailweir.process.view.EventReader;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -92,16 +92,13 @@ public final class StuckMail {
     }
 
     /** The mail itself is in the source's folder, which is the operator's to see to. */
-    public static void erase(Address person, Redaction redaction) {
-        redaction
-                .database()
-                .write(tx -> tx.update(
-                        "UPDATE source_items SET sender = NULL, subject = NULL WHERE attempts > 0 AND sender = ?",
-                        person.text()));
-        redaction.inText("source_items", "subject", "source", "item_key");
+    public static void erase(Transaction tx, Address person) {
+        tx.update(
+                "UPDATE source_items SET sender = NULL, subject = NULL WHERE attempts > 0 AND sender = ?",
+                person.text());
     }
 
-    List<Problem> problems(Transaction tx) {
+    List<Problem> problems(ReadTransaction tx) {
         return tx.list(
                 "SELECT *" + FAILING + " ORDER BY attempts DESC LIMIT ?",
                 row -> new Problem(
@@ -117,11 +114,11 @@ public final class StuckMail {
                 PAGE);
     }
 
-    long count(Transaction tx) {
+    long count(ReadTransaction tx) {
         return tx.number("SELECT count(*) AS n" + FAILING, source);
     }
 
-    Optional<String> warning(Transaction tx) {
+    Optional<String> warning(ReadTransaction tx) {
         long reported = tx.number("SELECT count(*) AS n" + FAILING + " AND reported", source);
         return problems(tx).stream()
                 .filter(_ -> reported > 0)

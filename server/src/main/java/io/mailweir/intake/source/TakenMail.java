@@ -1,5 +1,6 @@
 package io.mailweir.intake.source;
 
+import io.mailweir.core.db.ReadTransaction;
 import io.mailweir.core.db.Transaction;
 import java.util.List;
 import java.util.Set;
@@ -13,7 +14,7 @@ public final class TakenMail {
         tx.update("UPDATE source_items SET taken = TRUE WHERE message_id = ?", messageId);
     }
 
-    static Set<Long> among(Transaction tx, List<Long> messageIds) {
+    static Set<Long> among(ReadTransaction tx, List<Long> messageIds) {
         return Set.copyOf(tx.listIn(
                 "SELECT message_id FROM source_items WHERE taken AND message_id IN (?)",
                 row -> row.number("message_id"),

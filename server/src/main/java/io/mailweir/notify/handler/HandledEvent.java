@@ -6,7 +6,7 @@ import io.mailweir.api.Mail;
 import io.mailweir.api.Message;
 import io.mailweir.core.Json;
 import io.mailweir.core.mailstore.StoredMessage;
-import io.mailweir.process.pipeline.MessageReader;
+import io.mailweir.process.view.MessageReader;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.LinkedHashMap;

@@ -4,7 +4,7 @@ import io.mailweir.api.Handler;
 import io.mailweir.core.jobs.Outcome;
 import io.mailweir.notify.Subscription;
 import io.mailweir.notify.Terms;
-import io.mailweir.process.pipeline.MessageReader;
+import io.mailweir.process.view.MessageReader;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;

@@ -39,7 +39,7 @@ public record HandlerSettings(List<Terms> configured) {
                             List.of(),
                             List.of(),
                             DEFAULT_TIMEOUT,
-                            new JobWorker.Policy(DEFAULT_PARALLEL, Terms.DEFAULT_RETRIES),
+                            new JobWorker.Policy(DEFAULT_PARALLEL, JobWorker.Policy.DEFAULT_RETRIES),
                             Terms.DEFAULT_MAX_PENDING));
             List<String> events = table.events().isEmpty() ? handler.events() : table.events();
             return new Terms(

@@ -7,7 +7,7 @@ import io.mailweir.core.Json;
 import io.mailweir.core.jobs.Outcome;
 import io.mailweir.notify.HttpTarget;
 import io.mailweir.notify.Sender;
-import io.mailweir.process.bounce.Decider;
+import io.mailweir.process.address.Decider;
 import java.io.IOException;
 import java.io.StringReader;
 import java.util.List;

@@ -1,10 +1,11 @@
 package io.mailweir.process.bounce;
 
-import io.mailweir.api.Blame;
 import io.mailweir.api.Kind;
-import io.mailweir.api.Recipient;
-import io.mailweir.core.derive.Commands;
+import io.mailweir.api.Reason;
 import io.mailweir.process.Address;
+import io.mailweir.process.report.Report;
+import io.mailweir.process.report.Trust;
+import io.mailweir.process.report.Weight;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -12,85 +13,86 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One failure, delay or complaint for one address. It comes from a mail, or from a refusal while sending.
+ * A report that is on record, with the weight that it was given. The API calls each a bounce, also a delay and a complaint.
  *
- * @param source the mail's hash, or the report's id, which makes it unique for its address
- * @param scoring whether it is of a sort that raises the score
  * @param announced whether subscribers were told of it
  */
-public record Bounce(
-        Address address,
-        String source,
-        Instant receivedAt,
-        @Nullable Long messageId,
-        @Nullable Long commandId,
-        Kind kind,
-        boolean scoring,
-        boolean announced,
-        Proof proof,
-        Recipient details) {
-    /** Only a failure on the recipient's side says something about the address. */
-    public static boolean scores(Blame blame) {
-        return blame == Blame.RECIPIENT || blame == Blame.NETWORK;
+public record Bounce(Report report, Weight weight, boolean announced) {
+    /** What is believed says more about an address than what is held, a failure more than a warning, and a later report more than an earlier. */
+    private static final Comparator<Bounce> BY_HOW_TELLING = Comparator.comparing(
+                    (Bounce bounce) -> !bounce.weight.held())
+            .thenComparing(bounce -> bounce.report.kind() != Kind.DELAY)
+            .thenComparing(Bounce::receivedAt)
+            .thenComparing(Bounce::key);
+
+    public Address address() {
+        return report.address();
     }
 
-    static Bounce reported(Commands.Stored<SmtpFailure> report) {
-        SmtpFailure failure = report.payload();
-        Recipient details = failure.read();
-        boolean scoring = failure.isAboutAddress();
+    public String key() {
+        return report.key();
+    }
+
+    public Instant receivedAt() {
+        return report.receivedAt();
+    }
+
+    public Reason reason() {
+        return report.details().reason();
+    }
+
+    public boolean raisesScore() {
+        return weight.raisesScore();
+    }
+
+    /** An operator who widens the trust means it for the bounces so far too. */
+    public boolean disablesUnder(Trust trust) {
+        return weight.mayDisable() || report.evidence().disablesUnder(trust);
+    }
+
+    /**
+     * An announced bounce after its mail has been read again. Trust is judged once: a new reading can bring better evidence, and never
+     * holds what has counted.
+     */
+    public Bounce readAgainAs(Report later, Weight laterWeight) {
+        if (!later.evidence().isBetterThan(report.evidence())) {
+            return new Bounce(
+                    later.withEvidenceOf(report),
+                    new Weight(laterWeight.scoring(), weight.held(), weight.mayDisable()),
+                    true);
+        }
         return new Bounce(
-                Address.of(failure.address()),
-                "report " + report.id(),
-                report.receivedAt(),
-                null,
-                report.id(),
-                scoring || failure.code() >= 500 ? Kind.BOUNCE : Kind.DELAY,
-                scoring && !failure.probe(),
-                false,
-                new Proof(Evidence.SENDER, false, true, failure.probe(), null),
-                details);
-    }
-
-    Bounce with(boolean told, Proof next) {
-        return new Bounce(address, source, receivedAt, messageId, commandId, kind, scoring, told, next, details);
-    }
-
-    boolean raisesScore() {
-        return scoring && !proof.held();
+                later,
+                new Weight(
+                        laterWeight.scoring(),
+                        weight.held() && laterWeight.held(),
+                        weight.mayDisable() || laterWeight.mayDisable()),
+                true);
     }
 
     /** Whether a score is the same with either. */
-    boolean scoresAs(Bounce other) {
-        return raisesScore() == other.raisesScore() && receivedAt.equals(other.receivedAt);
+    public boolean scoresAs(Bounce other) {
+        return raisesScore() == other.raisesScore() && receivedAt().equals(other.receivedAt());
     }
 
-    /** Whether both say the same. The store keeps neither the address as it was spelled, nor a second mailbox's copy. */
-    boolean agreesWith(Bounce other) {
+    /** Whether both say the same, whichever mailbox's copy of the mail has brought them. */
+    public boolean agreesWith(Bounce other) {
         return substance().equals(other.substance());
     }
 
     private List<@Nullable Object> substance() {
         return Arrays.asList(
-                receivedAt,
-                kind,
-                scoring,
-                proof,
-                details.finalAddress(),
-                details.status(),
-                details.smtpCode(),
-                details.reason(),
-                details.diagnostic(),
-                details.rule());
+                weight,
+                receivedAt(),
+                report.past(),
+                report.kind(),
+                report.details(),
+                report.evidence(),
+                report.probe(),
+                report.context());
     }
 
-    /** What is believed says more about an address than what is held, and a failure more than a warning. */
-    boolean supersedes(@Nullable Bounce other) {
-        return other == null
-                || Comparator.comparing((Bounce bounce) -> !bounce.proof.held())
-                                .thenComparing(bounce -> bounce.kind != Kind.DELAY)
-                                .thenComparing(Bounce::receivedAt)
-                                .thenComparing(Bounce::source)
-                                .compare(this, other)
-                        > 0;
+    public boolean tellsMoreThan(Bounce other) {
+        return BY_HOW_TELLING.compare(this, other) > 0;
     }
 }

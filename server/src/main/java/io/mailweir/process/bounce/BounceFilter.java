@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import io.mailweir.api.Reason;
 import io.mailweir.api.Term;
+import io.mailweir.process.report.Evidence;
+import io.mailweir.process.report.Trust;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -14,15 +16,15 @@ import org.jspecify.annotations.Nullable;
  * @param reasons empty for every one
  * @param disablingUnder only those that may disable under this trust, or null for all
  */
-record BounceFilter(Set<Reason> reasons, Evidence.@Nullable Trust disablingUnder) {
-    boolean passes(Bounce bounce) {
-        return (reasons.isEmpty() || reasons.contains(bounce.details().reason()))
-                && (disablingUnder == null || bounce.proof().disablesUnder(disablingUnder));
+public record BounceFilter(Set<Reason> reasons, @Nullable Trust disablingUnder) {
+    public boolean passes(Bounce bounce) {
+        return (reasons.isEmpty() || reasons.contains(bounce.reason()))
+                && (disablingUnder == null || bounce.disablesUnder(disablingUnder));
     }
 
     /** The same as conditions to append to a query. Joining the reason to nothing keeps SQLite on the address's index. */
     String sql() {
-        Evidence.Trust trust = disablingUnder;
+        Trust trust = disablingUnder;
         return (reasons.isEmpty() ? "" : " AND reason || '' IN " + literals(reasons.stream()))
                 + (trust == null
                         ? ""

@@ -5,29 +5,44 @@ import static java.util.Objects.requireNonNullElse;
 import io.mailweir.api.Kind;
 import io.mailweir.api.Reason;
 import io.mailweir.api.Recipient;
+import io.mailweir.core.db.ReadTransaction;
 import io.mailweir.core.db.Row;
+import io.mailweir.core.db.Table;
 import io.mailweir.core.db.Transaction;
 import io.mailweir.process.Address;
+import io.mailweir.process.report.Evidence;
+import io.mailweir.process.report.Report;
+import io.mailweir.process.report.Weight;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The SQL of bounces. */
-final class BounceTable {
+/** The SQL of bounces. The column {@code source} has the key of a report. */
+public final class BounceTable {
+    public static final List<Table> TABLES = List.of(new Table(
+            "bounces",
+            Table.Export.INCLUDED,
+            Table.Retention.KEPT,
+            new Table.GoesWithAddress("address"),
+            Table.quotesInText("diagnostic", "address", "source"),
+            Table.quotesInText("final_address", "address", "source"),
+            Table.quotesInJson("context", "address", "source")));
+
     private BounceTable() {}
 
-    static Optional<Bounce> find(Transaction tx, Address address, String source) {
+    static Optional<Bounce> find(ReadTransaction tx, Address address, String source) {
         return tx.first(
                 "SELECT * FROM bounces WHERE address = ? AND source = ?", BounceTable::bounce, address.text(), source);
     }
 
     /** Also where the mail has gone with someone else's erasure. */
-    static Optional<Bounce> findHeld(Transaction tx, long messageId, Address address) {
+    static Optional<Bounce> findHeld(ReadTransaction tx, long messageId, Address address) {
         return tx.first(
                 "SELECT * FROM bounces WHERE held AND message_id = ? AND address = ?",
                 BounceTable::bounce,
@@ -35,12 +50,23 @@ final class BounceTable {
                 address.text());
     }
 
-    static List<Bounce> from(Transaction tx, String source) {
-        return tx.list("SELECT * FROM bounces WHERE source = ?", BounceTable::bounce, source);
+    /** Those that some mails or commands have brought. */
+    public static List<Bounce> withKeys(ReadTransaction tx, Collection<String> keys) {
+        return tx.listIn("SELECT * FROM bounces WHERE source IN (?)", BounceTable::bounce, keys);
     }
 
-    /** In the order of {@link Bounce#supersedes}. */
-    static List<Bounce> mostTelling(Transaction tx, Address address, int limit) {
+    /** Gives the bounces of a mail that is gone to its copy in another mailbox. */
+    public static void moveTo(Transaction tx, String hash, long copy) {
+        tx.update("UPDATE bounces SET message_id = ? WHERE source = ?", copy, hash);
+    }
+
+    /** Lets the bounces of an erased person's mail stand without it. One that is held keeps the mail's id, by which it is released. */
+    public static void detach(Transaction tx, String hash) {
+        tx.update("UPDATE bounces SET message_id = NULL WHERE source = ? AND NOT held", hash);
+    }
+
+    /** In the order of {@link Bounce#tellsMoreThan}. */
+    public static List<Bounce> mostTelling(ReadTransaction tx, Address address, int limit) {
         return tx.list(
                 "SELECT * FROM bounces WHERE address = ? ORDER BY held, kind = 'delay', received_at DESC, source DESC LIMIT ?",
                 BounceTable::bounce,
@@ -48,7 +74,7 @@ final class BounceTable {
                 limit);
     }
 
-    static List<Bounce> scoringSince(Transaction tx, Address address, @Nullable Instant resetAt) {
+    public static List<Bounce> scoringSince(ReadTransaction tx, Address address, @Nullable Instant resetAt) {
         return tx.list(
                 "SELECT * FROM bounces WHERE address = ? AND received_at > ? AND scoring AND NOT held",
                 BounceTable::bounce,
@@ -56,18 +82,19 @@ final class BounceTable {
                 requireNonNullElse(resetAt, Instant.EPOCH));
     }
 
-    /** The first that score and pass a filter, from a time on. */
-    static List<Bounce> firstScoring(Transaction tx, Address address, Instant from, BounceFilter filter, long limit) {
+    /** The keys and times of the first that score and pass a filter, from a time on. */
+    public static List<Map.Entry<String, Instant>> firstScoring(
+            ReadTransaction tx, Address address, Instant from, BounceFilter filter, long limit) {
         return tx.list(
-                "SELECT * FROM bounces WHERE address = ? AND received_at >= ? AND scoring AND NOT held" + filter.sql()
-                        + " ORDER BY received_at LIMIT ?",
-                BounceTable::bounce,
+                "SELECT source, received_at FROM bounces WHERE address = ? AND received_at >= ? AND scoring AND NOT held"
+                        + filter.sql() + " ORDER BY received_at LIMIT ?",
+                row -> Map.entry(row.text("source"), row.time("received_at")),
                 address.text(),
                 from,
                 limit);
     }
 
-    static List<Bounce> latest(Transaction tx, Address address, int limit) {
+    public static List<Bounce> latest(ReadTransaction tx, Address address, int limit) {
         return tx.list(
                 "SELECT * FROM bounces WHERE address = ? ORDER BY received_at DESC LIMIT ?",
                 BounceTable::bounce,
@@ -76,7 +103,7 @@ final class BounceTable {
     }
 
     /** Those after one, by their mail and then their address, both falling. */
-    static List<Bounce> held(Transaction tx, long messageId, String address, int limit) {
+    static List<Bounce> held(ReadTransaction tx, long messageId, String address, int limit) {
         return tx.list(
                 "SELECT * FROM bounces WHERE held AND (message_id, address) < (?, ?) ORDER BY message_id DESC, address DESC LIMIT ?",
                 BounceTable::bounce,
@@ -86,7 +113,7 @@ final class BounceTable {
     }
 
     /** Whether each of the latest bounces that came live and by mail is held. */
-    static List<Boolean> latestAreHeld(Transaction tx, Instant since, int limit) {
+    static List<Boolean> latestAreHeld(ReadTransaction tx, Instant since, int limit) {
         return tx.list("""
                 SELECT held FROM (SELECT * FROM bounces WHERE received_at > ? ORDER BY received_at DESC LIMIT ?) latest
                 WHERE announced AND message_id IS NOT NULL AND kind <> 'complaint'
@@ -95,7 +122,7 @@ final class BounceTable {
 
     /** Those after one, by their time, address and source, all falling. */
     static List<Bounce> failures(
-            Transaction tx,
+            ReadTransaction tx,
             @Nullable Reason reason,
             @Nullable String domain,
             Instant since,
@@ -113,28 +140,19 @@ final class BounceTable {
                         .toArray());
     }
 
-    static long countHeld(Transaction tx) {
+    static long countHeld(ReadTransaction tx) {
         return tx.number("SELECT count(*) AS n FROM bounces WHERE held");
     }
 
-    static Bounce bounce(Row row) throws SQLException {
+    public static Bounce bounce(Row row) throws SQLException {
         String address = row.text("address");
         Long code = row.numberOrNull("smtp_code");
-        return new Bounce(
+        var report = new Report(
                 new Address(address),
-                row.text("source"),
+                new Report.Carrier(row.text("source"), row.numberOrNull("message_id"), row.numberOrNull("command_id")),
                 row.time("received_at"),
-                row.numberOrNull("message_id"),
-                row.numberOrNull("command_id"),
+                row.flag("past"),
                 row.term("kind", Kind.class),
-                row.flag("scoring"),
-                row.flag("announced"),
-                new Proof(
-                        row.term("evidence", Evidence.class),
-                        row.flag("held"),
-                        row.flag("may_disable"),
-                        row.flag("probe"),
-                        row.textOrNull("context")),
                 new Recipient(
                         address,
                         row.textOrNull("final_address"),
@@ -142,47 +160,56 @@ final class BounceTable {
                         code == null ? null : code.intValue(),
                         row.term("reason", Reason.class),
                         row.textOrNull("diagnostic"),
-                        row.textOrNull("rule")));
+                        row.textOrNull("rule")),
+                row.term("evidence", Evidence.class),
+                row.flag("probe"),
+                row.textOrNull("context"));
+        return new Bounce(
+                report,
+                new Weight(row.flag("scoring"), row.flag("held"), row.flag("may_disable")),
+                row.flag("announced"));
     }
 
-    static void remove(Transaction tx, Collection<Bounce> bounces) {
+    public static void remove(Transaction tx, Collection<Bounce> bounces) {
         tx.updateEach(
                 "DELETE FROM bounces WHERE address = ? AND source = ?",
                 bounces,
-                bounce -> Transaction.values(bounce.address().text(), bounce.source()));
+                bounce -> Transaction.values(bounce.address().text(), bounce.key()));
     }
 
-    static void add(Transaction tx, Collection<Bounce> bounces) {
+    public static void add(Transaction tx, Collection<Bounce> bounces) {
         tx.updateEach("""
                 INSERT INTO bounces (address, source, received_at, message_id, command_id, kind, scoring, announced, evidence,
-                                     held, may_disable, probe, context, final_address, status, smtp_code, reason, diagnostic, rule, domain)
-                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+                                     held, may_disable, probe, context, final_address, status, smtp_code, reason, diagnostic, rule, domain, past)
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
                 """, bounces, BounceTable::row);
     }
 
     private static @Nullable Object[] row(Bounce bounce) {
-        Proof proof = bounce.proof();
-        Recipient details = bounce.details();
+        Report report = bounce.report();
+        Weight weight = bounce.weight();
+        Recipient details = report.details();
         return Transaction.values(
-                bounce.address().text(),
-                bounce.source(),
-                bounce.receivedAt(),
-                bounce.messageId(),
-                bounce.commandId(),
-                bounce.kind(),
-                bounce.scoring(),
+                report.address().text(),
+                report.key(),
+                report.receivedAt(),
+                report.carrier().messageId(),
+                report.carrier().commandId(),
+                report.kind(),
+                weight.scoring(),
                 bounce.announced(),
-                proof.evidence(),
-                proof.held(),
-                proof.mayDisable(),
-                proof.probe(),
-                proof.context(),
+                report.evidence(),
+                weight.held(),
+                weight.mayDisable(),
+                report.probe(),
+                report.context(),
                 details.finalAddress(),
                 details.status(),
                 details.smtpCode(),
                 details.reason(),
                 details.diagnostic(),
                 details.rule(),
-                bounce.address().domain());
+                report.address().domain(),
+                report.past());
     }
 }

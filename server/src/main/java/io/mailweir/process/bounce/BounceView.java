@@ -3,6 +3,9 @@ package io.mailweir.process.bounce;
 import com.fasterxml.jackson.annotation.JsonRawValue;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.mailweir.api.Kind;
+import io.mailweir.process.report.Evidence;
+import io.mailweir.process.report.RecipientView;
+import io.mailweir.process.report.Report;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -22,19 +25,20 @@ public record BounceView(
         boolean probe,
         @JsonRawValue @Nullable String context,
         @JsonUnwrapped RecipientView details) {
-    static BounceView of(Bounce bounce) {
-        Long id = bounce.messageId();
-        Proof proof = bounce.proof();
+    public static BounceView of(Bounce bounce) {
+        Report report = bounce.report();
+        Long id = report.carrier().messageId();
+        boolean held = bounce.weight().held();
         return new BounceView(
-                bounce.receivedAt(),
+                report.receivedAt(),
                 id == null ? null : id.toString(),
-                bounce.kind(),
+                report.kind(),
                 bounce.raisesScore(),
-                proof.evidence(),
-                proof.held(),
-                proof.held() ? proof.evidence().doubt() : null,
-                proof.probe(),
-                proof.context(),
-                RecipientView.of(bounce.details()));
+                report.evidence(),
+                held,
+                held ? report.evidence().doubt() : null,
+                report.probe(),
+                report.context(),
+                RecipientView.of(report.details()));
     }
 }

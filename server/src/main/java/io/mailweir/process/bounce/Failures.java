@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.mailweir.api.Reason;
 import io.mailweir.core.BadInput;
 import io.mailweir.core.Times;
-import io.mailweir.core.db.Transaction;
+import io.mailweir.core.db.ReadTransaction;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -17,9 +17,9 @@ public final class Failures {
 
     private Failures() {}
 
-    /** Newest first. A null asks nothing. Throws {@link BadInput} for a cursor that is none. */
+    /** Newest first. A null reason or domain stands for all. Throws {@link BadInput} for a cursor that is none. */
     public static List<Listed> page(
-            Transaction tx,
+            ReadTransaction tx,
             @Nullable Reason reason,
             @Nullable String domain,
             Instant since,
@@ -33,7 +33,7 @@ public final class Failures {
                         tx, reason, domain, since, Times.parse("cursor", after[0]), after[2], after[1], limit)
                 .stream()
                 .map(bounce -> new Listed(
-                        BounceView.of(bounce), bounce.receivedAt() + "/" + bounce.source() + "/" + bounce.address()))
+                        BounceView.of(bounce), bounce.receivedAt() + "/" + bounce.key() + "/" + bounce.address()))
                 .toList();
     }
 }

@@ -1,6 +1,6 @@
 package io.mailweir.process.bounce;
 
-import io.mailweir.core.db.Transaction;
+import io.mailweir.core.db.ReadTransaction;
 import io.mailweir.core.mailstore.Messages;
 import io.mailweir.process.Address;
 import java.time.Duration;
@@ -17,26 +17,26 @@ public final class HeldBounces {
     private HeldBounces() {}
 
     /** Newest mail first, from after the bounce of one mail and address. */
-    public static List<BounceView> page(Transaction tx, long messageId, String address, int limit) {
+    public static List<BounceView> page(ReadTransaction tx, long messageId, String address, int limit) {
         return BounceTable.held(tx, messageId, address, limit).stream()
                 .map(BounceView::of)
                 .toList();
     }
 
     /** The command for the bounce that a mail has brought for an address. It does nothing to one that is not held. */
-    public static Optional<Release> release(Transaction tx, Address address, long messageId) {
+    public static Optional<Release> release(ReadTransaction tx, Address address, long messageId) {
         return Messages.find(tx, messageId)
                 .flatMap(mail -> BounceTable.find(tx, address, mail.hash()))
                 .or(() -> BounceTable.findHeld(tx, messageId, address))
-                .map(bounce -> new Release(address.text(), bounce.source()));
+                .map(bounce -> new Release(address.text(), bounce.key()));
     }
 
-    public static long count(Transaction tx) {
+    public static long count(ReadTransaction tx) {
         return BounceTable.countHeld(tx);
     }
 
     /** When most are held, the likely cause is mail that goes out without its return path. */
-    public static Optional<String> warning(Transaction tx, Instant now) {
+    public static Optional<String> warning(ReadTransaction tx, Instant now) {
         List<Boolean> latest = BounceTable.latestAreHeld(tx, now.minus(LATELY), SAMPLE);
         int held = Collections.frequency(latest, true);
         return Optional.of(

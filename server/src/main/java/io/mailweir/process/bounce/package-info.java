@@ -1,4 +1,4 @@
-/** Bounces, the score that they add up to, and the decision to disable an address. Only a round changes any of it. */
+/** The reports that are on record, and the mail that shows an address to work. Only a round changes either. */
 @NullMarked
 package io.mailweir.process.bounce;
 

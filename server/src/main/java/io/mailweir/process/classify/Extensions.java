@@ -6,6 +6,7 @@ import io.mailweir.core.Failure;
 import io.mailweir.core.derive.Rule;
 import io.mailweir.core.derive.Rules;
 import io.mailweir.parser.BuiltIn;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,18 +24,20 @@ public final class Extensions {
             BuiltIn.extensions().stream().map(each -> each.fact().name()).collect(Collectors.toUnmodifiableSet());
 
     private final Map<String, String> classNames = new HashMap<>();
-    private final Rules<Subject> rules;
+    private final Rules<ExtensionInput> rules;
     private final Set<String> read;
+    private final SortedMap<String, Integer> versions = new TreeMap<>();
 
     /** Throws a {@link Failure} when they do not fit together. */
     public Extensions(List<? extends Extension<?>> added) {
         rules = new Rules<>(Stream.concat(BuiltIn.extensions().stream(), added.stream())
                 .map(this::rule)
                 .toList());
+        rules.all().forEach(rule -> versions.put(rule.name(), rule.version()));
         read = rules.all().stream().flatMap(rule -> rule.declared().stream()).collect(Collectors.toUnmodifiableSet());
     }
 
-    private Rule<Subject> rule(Extension<?> extension) {
+    private Rule<ExtensionInput> rule(Extension<?> extension) {
         try {
             String name = extension.fact().name();
             if (name.equals("conversation")) {
@@ -46,7 +49,7 @@ public final class Extensions {
                     extension.version(),
                     extension.reads().stream().map(Fact::name).collect(Collectors.toUnmodifiableSet()),
                     isBuiltIn(name) ? Integer.MAX_VALUE : MAX_VALUE_CHARS, // the parser bounds those
-                    (subject, trail) -> extension.derive(new RecordingReader(subject, trail)));
+                    (input, trail) -> extension.derive(new RecordingReader(input, trail)));
         } catch (RuntimeException | LinkageError e) {
             throw new Failure(
                     "the extension " + extension.getClass().getName() + " is broken: " + Failure.describe(e)
@@ -59,7 +62,7 @@ public final class Extensions {
         return BUILT_IN.contains(fact);
     }
 
-    public Rules<Subject> rules() {
+    public Rules<ExtensionInput> rules() {
         return rules;
     }
 
@@ -75,8 +78,6 @@ public final class Extensions {
 
     /** By the names of their facts. */
     public SortedMap<String, Integer> versions() {
-        SortedMap<String, Integer> versions = new TreeMap<>();
-        rules.all().forEach(rule -> versions.put(rule.name(), rule.version()));
-        return versions;
+        return Collections.unmodifiableSortedMap(versions);
     }
 }

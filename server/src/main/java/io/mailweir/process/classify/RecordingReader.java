@@ -11,14 +11,14 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Gives an extension what it asks for, and notes each read on its trail. */
-record RecordingReader(Subject subject, Trail trail) implements FactReader {
+record RecordingReader(ExtensionInput input, Trail trail) implements FactReader {
 
     private static final Source ENVELOPE = Source.common("envelope");
 
     @Override
     public Mail mail() {
-        Mail mail = trail.read(Subject.MAIL, subject.mail());
-        subject.bans().get().forEach(ban -> trail.read(ban, () -> true));
+        Mail mail = trail.read(ExtensionInput.MAIL, input.mail());
+        input.bans().get().forEach(ban -> trail.read(ban, () -> true));
         return mail;
     }
 
@@ -31,26 +31,27 @@ record RecordingReader(Subject subject, Trail trail) implements FactReader {
     public <T> Optional<T> factOf(String messageId, Fact<T> fact) {
         trail.requireDeclared(fact.name());
         return trail.read(
-                Subject.factOf(subject.mailbox(), messageId, fact.name()),
-                () -> subject.bundleOf().apply(messageId).value(fact.name(), fact.type()));
+                ExtensionInput.factOf(input.mailbox(), messageId, fact.name()),
+                () -> input.bundleOf().apply(messageId).value(fact.name(), fact.type()));
     }
 
     @Override
     public SenderMarks sender(String written) {
         Address address = Address.of(written);
         return address.isValid()
-                ? trail.read(Senders.source(address), () -> Senders.marks(subject.round(), address))
+                ? trail.read(Senders.source(address), () -> Senders.marks(input.round(), address))
                 : SenderMarks.NONE;
     }
 
     @Override
     public boolean isMailboxAddress(String address) {
-        return trail.read(Subject.MAILBOXES, () -> subject.isMailboxAddress().test(Address.of(address)));
+        return trail.read(
+                ExtensionInput.MAILBOXES, () -> input.isMailboxAddress().test(Address.of(address)));
     }
 
     @Override
     public Optional<Boolean> isEnvelopeRecipient(String address) {
-        Set<Address> recipients = trail.read(ENVELOPE, subject.envelope());
+        Set<Address> recipients = trail.read(ENVELOPE, input.envelope());
         return recipients.isEmpty() ? Optional.empty() : Optional.of(recipients.contains(Address.of(address)));
     }
 }

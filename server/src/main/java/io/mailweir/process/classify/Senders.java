@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.mailweir.api.SenderMarks;
+import io.mailweir.core.db.ReadTransaction;
 import io.mailweir.core.db.Transaction;
 import io.mailweir.core.derive.Commands;
 import io.mailweir.core.derive.Inputs;
@@ -37,6 +38,8 @@ public final class Senders {
     /** A ban is an input of its own, since it changes nothing of the mail that came before it. */
     private static final String BAN = "ban";
 
+    private static final String MARKS = "sender";
+
     private Senders() {}
 
     public static Processor processor() {
@@ -54,7 +57,7 @@ public final class Senders {
         });
     }
 
-    public static View find(Transaction tx, Address address) {
+    public static View find(ReadTransaction tx, Address address) {
         return new View(address.text(), marks(Round.forReading(tx), address), isBanned(Round.forReading(tx), address));
     }
 
@@ -64,7 +67,7 @@ public final class Senders {
     }
 
     /** Those that were ever marked, in alphabetical order. */
-    public static List<View> list(Transaction tx, String after, int limit) {
+    public static List<View> list(ReadTransaction tx, String after, int limit) {
         return Inputs.list(tx, source(new Address(after)), SenderMarks.class, limit).stream()
                 .map(each -> new View(
                         each.getKey(), each.getValue(), isBanned(Round.forReading(tx), new Address(each.getKey()))))
@@ -81,7 +84,7 @@ public final class Senders {
     }
 
     /** Whether anyone was ever banned. Until then, no header has to be read ahead of its mail. */
-    public static boolean anyBans(Transaction tx) {
+    public static boolean anyBans(ReadTransaction tx) {
         return Inputs.any(tx, BAN);
     }
 
@@ -107,11 +110,24 @@ public final class Senders {
                 && !MailReader.isMailerDaemon(address.text());
     }
 
+    /** Reads the marks of many senders in one query, ahead of the extensions that ask for them. */
+    public static void loadMarks(Round round, List<String> senders) {
+        Inputs.of(round)
+                .load(
+                        MARKS,
+                        senders.stream()
+                                .map(Address::of)
+                                .filter(Address::isValid)
+                                .map(Address::text)
+                                .distinct()
+                                .toList());
+    }
+
     static SenderMarks marks(Round round, Address address) {
         return Inputs.of(round).get(source(address), SenderMarks.class).orElse(SenderMarks.NONE);
     }
 
     static Source source(Address address) {
-        return new Source("sender", address.text());
+        return new Source(MARKS, address.text());
     }
 }

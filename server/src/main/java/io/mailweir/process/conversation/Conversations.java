@@ -1,7 +1,8 @@
 package io.mailweir.process.conversation;
 
 import io.mailweir.core.Json;
-import io.mailweir.core.db.Transaction;
+import io.mailweir.core.db.ReadTransaction;
+import io.mailweir.core.db.Table;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -11,6 +12,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Answers questions about conversations. */
 public final class Conversations {
+    public static final List<Table> TABLES = List.of(
+            new Table(
+                    "conversations",
+                    Table.Export.LEFT_OUT,
+                    Table.Retention.KEPT,
+                    new Table.ByOwner("a conversation is added up anew from the mail that is left")),
+            Table.derivedFromMail("conversation_members"),
+            Table.impersonal("conversation_aliases", Table.Retention.KEPT),
+            Table.impersonal("conversation_links", Table.Retention.KEPT));
+
     /** For a query with {@code messages m}: joins each mail's conversation, whose id is then {@code c.public_id}. */
     public static final String JOIN = """
              LEFT JOIN conversation_members cm ON cm.message_id = m.id
@@ -35,12 +46,12 @@ public final class Conversations {
     private Conversations() {}
 
     /** Finds it also by an id that it had before a merge. */
-    public static Optional<ConversationView> find(Transaction tx, long id) {
+    public static Optional<ConversationView> find(ReadTransaction tx, long id) {
         return summary(tx, root(tx, id)).map(ConversationView::of);
     }
 
     public static List<ConversationView> list(
-            Transaction tx, @Nullable String mailbox, @Nullable Boolean personal, Cursor before, int limit) {
+            ReadTransaction tx, @Nullable String mailbox, @Nullable Boolean personal, Cursor before, int limit) {
         return tx.list(
                 "SELECT summary FROM conversations WHERE (last_at, public_id) < (?, ?)"
                         + (mailbox == null ? "" : " AND mailbox = ?")
@@ -52,19 +63,19 @@ public final class Conversations {
                         .toArray());
     }
 
-    static long root(Transaction tx, long label) {
+    private static long root(ReadTransaction tx, long label) {
         return tx.first("SELECT root FROM conversation_aliases WHERE label = ?", row -> row.number("root"), label)
                 .orElse(label);
     }
 
-    static Optional<Summary> summary(Transaction tx, long root) {
+    private static Optional<Summary> summary(ReadTransaction tx, long root) {
         return tx.first(
                 "SELECT summary FROM conversations WHERE label = ?",
                 row -> Json.read(row.text("summary"), Summary.class),
                 root);
     }
 
-    static List<Long> labels(Transaction tx, long label) {
+    static List<Long> labels(ReadTransaction tx, long label) {
         return tx.list(LABELS, row -> row.number("root"), label);
     }
 }

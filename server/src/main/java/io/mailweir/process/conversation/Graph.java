@@ -1,6 +1,9 @@
 package io.mailweir.process.conversation;
 
+import static java.util.Objects.requireNonNull;
+
 import io.mailweir.core.Json;
+import io.mailweir.core.db.ReadTransaction;
 import io.mailweir.core.db.Transaction;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -11,19 +14,60 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The conversations in the store, with unwritten changes on top. */
 final class Graph {
-    private final Transaction store;
-    private final Map<Long, Long> links = new HashMap<>();
+    private final ReadTransaction store;
+
+    // What has been read from the store.
+    private final Map<Long, Optional<Long>> labelOfLink = new HashMap<>();
+    private final Map<Long, Long> labelOfMail = new HashMap<>();
+    private final Map<Long, Long> rootOfLabel = new HashMap<>();
+    private final Map<Long, Summary> summaryOfRoot = new HashMap<>();
+
+    // What is yet to be written.
+
     private final Map<Long, Long> newLinks = new TreeMap<>();
     private final Map<Long, Long> newMembers = new LinkedHashMap<>();
     private final Map<Long, Long> newAliases = new HashMap<>();
     private final Map<Long, Summary> changed = new HashMap<>();
 
-    Graph(Transaction store) {
+    Graph(ReadTransaction store) {
         this.store = store;
+    }
+
+    /** Reads the stored conversations that have some links or some mails, in a few queries. */
+    void load(List<Long> links, List<Long> mails) {
+        List<Long> unread = links.stream()
+                .distinct()
+                .filter(link -> !labelOfLink.containsKey(link))
+                .toList();
+        Map<Long, Long> ofLinks =
+                pairs("SELECT link AS a, label AS b FROM conversation_links WHERE link IN (?)", unread);
+        unread.forEach(link -> labelOfLink.put(link, Optional.ofNullable(ofLinks.get(link))));
+        Map<Long, Long> ofMails =
+                pairs("SELECT message_id AS a, label AS b FROM conversation_members WHERE message_id IN (?)", mails);
+        labelOfMail.putAll(ofMails);
+        loadLabels(Stream.concat(ofLinks.values().stream(), ofMails.values().stream())
+                .distinct()
+                .filter(label -> !rootOfLabel.containsKey(label))
+                .toList());
+    }
+
+    private void loadLabels(List<Long> labels) {
+        Map<Long, Long> aliases =
+                pairs("SELECT label AS a, root AS b FROM conversation_aliases WHERE label IN (?)", labels);
+        labels.forEach(label -> rootOfLabel.put(label, aliases.getOrDefault(label, label)));
+        summaryOfRoot.putAll(store.mapIn(
+                "SELECT label, summary FROM conversations WHERE label IN (?)",
+                row -> Map.entry(row.number("label"), Json.read(row.text("summary"), Summary.class)),
+                labels.stream().map(rootOfLabel::get).distinct().toList()));
+    }
+
+    private Map<Long, Long> pairs(String sql, List<Long> keys) {
+        return store.mapIn(sql, row -> Map.entry(row.number("a"), row.number("b")), keys);
     }
 
     /** Adds a mail, and returns the ids of the conversations that it has joined, oldest first. */
@@ -78,35 +122,40 @@ final class Graph {
     }
 
     private Optional<Long> label(long link) {
-        return Optional.ofNullable(newLinks.getOrDefault(link, links.get(link))).or(() -> {
-            Optional<Long> stored = store.first(
-                    "SELECT label FROM conversation_links WHERE link = ?", row -> row.number("label"), link);
-            stored.ifPresent(label -> links.put(link, label));
-            return stored;
-        });
+        if (newLinks.containsKey(link)) {
+            return Optional.of(newLinks.get(link));
+        }
+        if (!labelOfLink.containsKey(link)) {
+            load(List.of(link), List.of());
+        }
+        return requireNonNull(labelOfLink.get(link));
     }
 
     private long rootOfMail(long id) {
-        Long label = newMembers.get(id);
-        return root(
-                label != null
-                        ? label
-                        : store.number("SELECT label AS n FROM conversation_members WHERE message_id = ?", id));
+        if (!newMembers.containsKey(id) && !labelOfMail.containsKey(id)) {
+            load(List.of(), List.of(id));
+        }
+        return root(requireNonNull(newMembers.getOrDefault(id, labelOfMail.get(id))));
     }
 
     private long root(long label) {
-        return latest(
-                changed.containsKey(label) || newAliases.containsKey(label) ? label : Conversations.root(store, label));
+        if (changed.containsKey(label) || newAliases.containsKey(label)) {
+            return latest(label);
+        }
+        if (!rootOfLabel.containsKey(label)) {
+            loadLabels(List.of(label));
+        }
+        return latest(requireNonNull(rootOfLabel.get(label)));
     }
 
+    /** Follows the merges that are yet to be written. */
     private long latest(long root) {
         Long next = newAliases.get(root);
         return next == null ? root : latest(next);
     }
 
     private Summary summary(long root) {
-        Summary summary = changed.get(root);
-        return summary != null ? summary : Conversations.summary(store, root).orElseThrow();
+        return requireNonNull(changed.getOrDefault(root, summaryOfRoot.get(root)));
     }
 
     void write(Transaction tx) {

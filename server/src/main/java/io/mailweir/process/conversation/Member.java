@@ -3,6 +3,8 @@ package io.mailweir.process.conversation;
 import io.mailweir.api.Heading;
 import io.mailweir.core.mailstore.StoredMessage;
 import io.mailweir.process.Address;
+import io.mailweir.process.facts.MessageIdKey;
+import io.mailweir.process.facts.MessageState;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -12,11 +14,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * What one mail adds to its conversation.
  *
- * @param links the {@link Link}s of its own Message-ID and of those that it refers to
+ * @param links the {@link MessageIdKey}s of its own Message-ID and of those that it refers to
  * @param participants its author and recipients
  * @param announced whether subscribers were told of it
  */
-public record Member(
+record Member(
         long id,
         String mailbox,
         List<Long> links,
@@ -27,7 +29,11 @@ public record Member(
         boolean seen,
         boolean personal,
         boolean announced) {
-    public static Member of(StoredMessage message, Heading heading, boolean seen, boolean personal, boolean announced) {
+    /** The mail of a banned sender is a conversation of its own, which is neither personal nor announced. */
+    static Member of(MessageState state) {
+        StoredMessage message = state.message();
+        Heading heading = state.heading();
+        boolean banned = state.flags().banned();
         Instant date = heading.date();
         // A date in the future would keep the conversation at the top of every list.
         boolean credible = date != null
@@ -36,10 +42,12 @@ public record Member(
         return new Member(
                 message.id(),
                 message.mailbox(),
-                Stream.concat(Stream.ofNullable(heading.messageId()), heading.references().stream())
-                        .map(id -> Link.of(message.mailbox(), id))
-                        .distinct()
-                        .toList(),
+                banned
+                        ? List.of()
+                        : Stream.concat(Stream.ofNullable(heading.messageId()), heading.references().stream())
+                                .map(id -> MessageIdKey.of(message.mailbox(), id))
+                                .distinct()
+                                .toList(),
                 heading.subject(),
                 date != null && credible ? date : message.receivedAt(),
                 !heading.references().isEmpty(),
@@ -48,18 +56,13 @@ public record Member(
                         .filter(Address::isValid)
                         .map(Address::text)
                         .toList(),
-                seen,
-                personal,
-                announced);
+                state.flags().seen(),
+                !banned && state.audience().isPersonal(),
+                !banned && state.announced());
     }
 
-    /** The same in a conversation of its own, which is not personal. */
-    public Member apart() {
-        return new Member(id, mailbox, List.of(), subject, at, isReply, participants, seen, false, false);
-    }
-
-    /** Whether only what is merely counted differs. */
-    boolean countsApartEquals(Member other) {
+    /** Whether both are the same but for being seen, personal or announced. A summary can follow such a change without being added up anew. */
+    boolean differsOnlyInCounts(Member other) {
         return equals(new Member(
                 other.id,
                 other.mailbox,

@@ -1,22 +1,29 @@
 package io.mailweir.process.conversation;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.mailweir.core.Json;
 import io.mailweir.core.db.Transaction;
 import io.mailweir.core.derive.Round;
 import io.mailweir.core.events.NewEvent;
+import io.mailweir.process.facts.Change;
+import io.mailweir.process.facts.FactTable;
+import io.mailweir.process.facts.Projection;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** Keeps conversations right within a round. */
+/** Keeps conversations right within a round, as the {@link Projection} of messages. */
 public final class Threading implements Round.Overlay {
     public static final String CONVERSATION_MERGED = "conversation.merged";
 
@@ -25,22 +32,60 @@ public final class Threading implements Round.Overlay {
 
     private final Round round;
     private final Graph graph;
-    private final BiFunction<Transaction, Long, Member> storedMember;
+    /** The mail that this round has changed, as it is now. */
+    private final Map<Long, Member> changed = new HashMap<>();
 
     /** Mail whose header now reads differently, as it was before. */
     private final List<Member> outdated = new ArrayList<>();
 
     private final Set<Long> removed = new HashSet<>();
 
-    /** @param storedMember is asked only once the overlays that were made before this one are written */
-    public Threading(Round round, BiFunction<Transaction, Long, Member> storedMember) {
+    private Threading(Round round) {
         this.round = round;
         this.graph = new Graph(round.snapshot());
-        this.storedMember = storedMember;
+    }
+
+    public static Threading of(Round round) {
+        return round.overlay(Threading.class, () -> new Threading(round));
+    }
+
+    public static Consumer<Change> project(Round round, List<Change> batch) {
+        Threading threading = of(round);
+        Map<Change, Member> members = new IdentityHashMap<>();
+        List<Long> links = new ArrayList<>();
+        List<Long> threaded = new ArrayList<>();
+        for (Change change : batch) {
+            if (change.after() != null) {
+                Member member = Member.of(change.after());
+                members.put(change, member);
+                if (change.before() == null) {
+                    links.addAll(member.links());
+                } else {
+                    threaded.add(member.id());
+                }
+            }
+        }
+        threading.graph.load(links, threaded);
+        return change ->
+                threading.take(change.before() == null ? null : Member.of(change.before()), members.get(change));
+    }
+
+    private void take(@Nullable Member before, @Nullable Member after) {
+        if (after != null) {
+            changed.put(after.id(), after);
+            if (before == null) {
+                add(after);
+            } else {
+                update(before, after);
+            }
+        } else if (before != null) {
+            outdated.add(before);
+            removed.add(before.id());
+        }
     }
 
     /** A merge is news wherever subscribers know one of the mails, also when an import has caused it. */
-    public void add(Member mail) {
+    private void add(Member mail) {
         List<Long> joined = graph.add(mail);
         if (joined.size() > 1 && graph.ofMail(mail.id()).announced()) {
             var conversation = ConversationView.of(graph.ofMail(mail.id()));
@@ -50,17 +95,12 @@ public final class Threading implements Round.Overlay {
         }
     }
 
-    public void update(Member before, Member after) {
-        if (!after.countsApartEquals(before)) {
+    private void update(Member before, Member after) {
+        if (!after.differsOnlyInCounts(before)) {
             outdated.add(before);
         } else if (!after.equals(before)) {
             graph.recount(before, after);
         }
-    }
-
-    public void remove(Member mail) {
-        outdated.add(mail);
-        removed.add(mail.id());
     }
 
     public long conversationOf(long messageId) {
@@ -77,7 +117,8 @@ public final class Threading implements Round.Overlay {
 
     /** A sum cannot forget a link or a participant, so those conversations are taken apart and their mail added anew. */
     private void rebuild(Transaction tx) {
-        // Each label, with a mail that it can stay a name for if its own is gone.
+        // Each label of those conversations, with the first mail that is left of it. An old id then goes on naming that
+        // mail's conversation.
         Map<Long, Optional<Long>> labels = new HashMap<>();
         Set<Long> links = new HashSet<>();
         SortedMap<Long, Member> members = new TreeMap<>();
@@ -91,7 +132,16 @@ public final class Threading implements Round.Overlay {
                         .toList();
                 Conversations.labels(tx, label)
                         .forEach(each -> labels.put(each, left.stream().findFirst()));
-                left.forEach(id -> members.put(id, storedMember.apply(tx, id)));
+                // Whether or not this round's facts are written yet, those that it has changed come from memory.
+                FactTable.findBrief(
+                                tx,
+                                left.stream()
+                                        .filter(id -> !changed.containsKey(id))
+                                        .toList())
+                        .forEach(state -> members.put(state.message().id(), Member.of(state)));
+                left.stream()
+                        .filter(changed::containsKey)
+                        .forEach(id -> members.put(id, requireNonNull(changed.get(id))));
             }
         }
         members.values().forEach(mail -> links.addAll(mail.links()));

@@ -2,6 +2,7 @@ package io.mailweir.process.folder;
 
 import io.mailweir.api.Kind;
 import io.mailweir.api.Term;
+import io.mailweir.process.facts.Shelf;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -14,13 +15,6 @@ public enum Folder implements Term {
     BULK("Bulk"),
     ARCHIVE("Archive"),
     TRASH("Trash");
-
-    /** Where a person has put a mail, whatever its facts are. */
-    public enum Shelf implements Term {
-        NONE,
-        ARCHIVE,
-        TRASH
-    }
 
     private final String title;
 

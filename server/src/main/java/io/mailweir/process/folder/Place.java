@@ -1,10 +1,10 @@
 package io.mailweir.process.folder;
 
+import io.mailweir.core.db.ReadTransaction;
 import io.mailweir.core.db.Row;
 import io.mailweir.core.db.Transaction;
 import java.sql.SQLException;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,7 +30,7 @@ public record Place(String mailbox, Folder folder) {
     public record Spot(Place place, long uid, boolean seen) {}
 
     /** The same for every folder of a store, and another in a new store. */
-    public static long uidValidity(Transaction tx) {
+    public static long uidValidity(ReadTransaction tx) {
         return tx.number("SELECT value AS n FROM uid_validity");
     }
 
@@ -39,18 +39,18 @@ public record Place(String mailbox, Folder folder) {
         tx.update("UPDATE uid_validity SET value = ?", Math.max(uidValidity(tx) + 1, now.getEpochSecond()));
     }
 
-    public State state(Transaction tx) {
+    public State state(ReadTransaction tx) {
         return tx.first("SELECT * FROM folders WHERE mailbox = ? AND folder = ?", Place::state, mailbox, folder)
                 .orElse(State.EMPTY);
     }
 
     /** Those that have ever held mail. */
-    public static Map<Place, State> states(Transaction tx) {
+    public static Map<Place, State> states(ReadTransaction tx) {
         return tx.map("SELECT * FROM folders", row -> Map.entry(of(row), state(row)));
     }
 
     /** The UIDs from one and below another, in order. They come in one text, since a row for each takes five times as long. */
-    public long[] uids(Transaction tx, long from, long below) {
+    public long[] uids(ReadTransaction tx, long from, long below) {
         String all = tx.list(
                         "SELECT coalesce(string_agg(CAST(uid AS TEXT), ' '), '') AS uids FROM placements WHERE mailbox = ? AND folder = ? AND uid >= ? AND uid < ?",
                         row -> row.text("uids"),
@@ -65,7 +65,7 @@ public record Place(String mailbox, Folder folder) {
     }
 
     /** The UIDs of the mail whose flags have changed after one version and up to another. */
-    public List<Long> flagged(Transaction tx, long after, long upTo) {
+    public List<Long> flagged(ReadTransaction tx, long after, long upTo) {
         return tx.list(
                 "SELECT uid FROM placements WHERE mailbox = ? AND folder = ? AND flagged_in > ? AND flagged_in <= ?",
                 row -> row.number("uid"),
@@ -75,7 +75,7 @@ public record Place(String mailbox, Folder folder) {
                 upTo);
     }
 
-    public Optional<Long> firstUnseen(Transaction tx) {
+    public Optional<Long> firstUnseen(ReadTransaction tx) {
         return tx.first(
                 "SELECT uid FROM placements WHERE mailbox = ? AND folder = ? AND NOT seen ORDER BY uid LIMIT 1",
                 row -> row.number("uid"),
@@ -84,15 +84,11 @@ public record Place(String mailbox, Folder folder) {
     }
 
     /** By the ids of those among some mails that lie anywhere. */
-    public static Map<Long, Spot> spots(Transaction tx, List<Long> messageIds) {
-        Map<Long, Spot> spots = new HashMap<>();
-        tx.listIn(
-                        "SELECT * FROM placements WHERE message_id IN (?)",
-                        row -> Map.entry(
-                                row.number("message_id"), new Spot(of(row), row.number("uid"), row.flag("seen"))),
-                        messageIds)
-                .forEach(each -> spots.put(each.getKey(), each.getValue()));
-        return spots;
+    public static Map<Long, Spot> spots(ReadTransaction tx, List<Long> messageIds) {
+        return tx.mapIn(
+                "SELECT * FROM placements WHERE message_id IN (?)",
+                row -> Map.entry(row.number("message_id"), new Spot(of(row), row.number("uid"), row.flag("seen"))),
+                messageIds);
     }
 
     private static Place of(Row row) throws SQLException {

@@ -2,9 +2,9 @@ package io.mailweir.process.lists;
 
 import io.mailweir.api.Term;
 import io.mailweir.core.Csv;
-import io.mailweir.process.bounce.AddressView;
-import io.mailweir.process.bounce.DisabledList;
-import io.mailweir.process.bounce.RecipientView;
+import io.mailweir.process.address.AddressView;
+import io.mailweir.process.report.RecipientView;
+import io.mailweir.process.report.Report;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.Iterator;
@@ -17,7 +17,7 @@ public enum ListFormat implements Term {
     POSTFIX("text/plain; charset=utf-8");
 
     /** The action of access(5) for a disabled address. */
-    public static final String POSTFIX_ACTION = "550 5.7.1 " + DisabledList.REFUSAL;
+    public static final String POSTFIX_ACTION = "550 5.7.1 " + Report.OWN_REFUSAL;
 
     private final String contentType;
 

@@ -12,7 +12,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One {@code [[priority.rule]]}. It applies where each of its lists has a match. An empty list asks nothing.
+ * One {@code [[priority.rule]]}. It applies where each of its lists has a match. An empty list matches every mail.
  *
  * @param senders patterns for the From address or the envelope's sender, in which {@code *} stands for any text
  */

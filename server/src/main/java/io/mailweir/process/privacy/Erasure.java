@@ -3,36 +3,38 @@ package io.mailweir.process.privacy;
 import io.mailweir.core.Failure;
 import io.mailweir.core.db.Database;
 import io.mailweir.core.db.Redaction;
+import io.mailweir.core.db.Table;
 import io.mailweir.core.db.Transaction;
 import io.mailweir.core.derive.Commands;
 import io.mailweir.core.derive.Deriver;
 import io.mailweir.core.derive.Processor;
 import io.mailweir.core.events.EventLog;
-import io.mailweir.core.jobs.Jobs;
 import io.mailweir.core.mailstore.Bodies;
 import io.mailweir.core.mailstore.Messages;
 import io.mailweir.core.mailstore.StoredMessage;
 import io.mailweir.parser.MailReader;
 import io.mailweir.process.Address;
-import io.mailweir.process.bounce.AddressBook;
-import io.mailweir.process.bounce.Forgetting;
+import io.mailweir.process.Mailboxes;
+import io.mailweir.process.address.AddressBook;
+import io.mailweir.process.address.Forgetting;
 import io.mailweir.process.classify.Senders;
+import io.mailweir.process.facts.Deletion;
 import io.mailweir.process.participant.AddressesInText;
-import io.mailweir.process.pipeline.Correspondences;
-import io.mailweir.process.pipeline.Deletion;
-import io.mailweir.process.pipeline.Mailboxes;
+import io.mailweir.process.participant.Correspondences;
 import io.mailweir.process.returnpath.ReturnPaths;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Erases a person in short steps, each of which can be repeated. So one that was cut off is finished by asking again.
  *
+ * @param tables every table, with its owner's claim
  * @param elsewhere erases what packages above this one hold
  */
 public record Erasure(
@@ -40,8 +42,9 @@ public record Erasure(
         Commands commands,
         Bodies bodies,
         Correspondences mails,
-        Mailboxes mailboxes,
-        BiConsumer<Address, Redaction> elsewhere) {
+        Supplier<Mailboxes> mailboxes,
+        List<Table> tables,
+        BiConsumer<Transaction, Address> elsewhere) {
     /** The address is no person's, and erasing it would delete the mail of many. */
     public static final class NoPerson extends Failure {
         NoPerson(String cause) {
@@ -68,11 +71,11 @@ public record Erasure(
     public static Processor processor() {
         return Commands.processor(
                 Erase.COMMAND,
-                (round, command) -> round.afterwards(last -> {
+                (round, command) -> round.removeLast((last, tx) -> {
                     Address person = Address.of(command.payload().address());
-                    Forgetting.address(last, person, command.payload().suppress(), command.receivedAt());
-                    Senders.forget(last.snapshot(), person);
-                    Commands.forget(last.snapshot(), person.text());
+                    Forgetting.address(last, tx, person, command.payload().suppress(), command.receivedAt());
+                    Senders.forget(tx, person);
+                    Commands.forget(tx, person.text());
                 }));
     }
 
@@ -111,31 +114,31 @@ public record Erasure(
             throw new NoPerson(
                     "that is a mailer daemon's address, and erasing it would delete the bounces of many people");
         }
-        if (mailboxes.isOwn(person)) {
+        if (mailboxes.get().isOwn(person)) {
             throw new NoPerson("that is an address of your own, and erasing it would delete all mail to it");
         }
         PersonsMail own = PersonsMail.find(database, mails, person);
-        if (own.wasDeliveredTo() && !mailboxes.knowsOwnAddresses()) {
+        if (own.wasDeliveredTo() && !mailboxes.get().knowsOwnAddresses()) {
             throw new NoPerson(
                     "mail was delivered to that address, so erasing it would delete the mail of others; if it is not yours, name your own addresses in a [[mailbox]], and use no bare *");
         }
         return own;
     }
 
-    /** Events come last, since until then new ones can quote a note. */
+    /** The event log comes last, since until the other tables are clean, a new event can quote a note. */
     private void redact(Address person) {
         var redaction = new Redaction(
                 database,
-                Transaction.roughly(person.localPart()) + "@%",
+                Redaction.roughly(person.localPart()) + "@%",
                 text -> AddressesInText.replace(text, person, PLACEHOLDER),
                 Deriver::interrupt);
-        Forgetting.redact(redaction);
-        ReturnPaths.redact(redaction);
-        Commands.redact(redaction);
-        Jobs.redact(redaction);
-        elsewhere.accept(person, redaction);
+        database.write(tx -> {
+            elsewhere.accept(tx, person);
+            return true;
+        });
+        tables.stream().filter(table -> !EventLog.TABLES.contains(table)).forEach(redaction::applyTo);
         EventLog.erase(database, person.text());
-        EventLog.redact(redaction);
+        EventLog.TABLES.forEach(redaction::applyTo);
     }
 
     /** Deletes one mail. Its bounces go with it. */

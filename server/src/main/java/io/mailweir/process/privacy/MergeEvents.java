@@ -7,7 +7,7 @@ import io.mailweir.core.events.EventLog;
 import io.mailweir.process.Address;
 import io.mailweir.process.conversation.Conversations;
 import io.mailweir.process.conversation.Threading;
-import io.mailweir.process.pipeline.MessageSummary;
+import io.mailweir.process.view.MessageSummary;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;

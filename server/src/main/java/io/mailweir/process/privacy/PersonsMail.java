@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import io.mailweir.core.db.Database;
 import io.mailweir.core.db.FullText;
-import io.mailweir.core.db.Transaction;
+import io.mailweir.core.db.ReadTransaction;
 import io.mailweir.core.search.Search;
 import io.mailweir.core.search.SearchIndex;
 import io.mailweir.process.Address;
+import io.mailweir.process.participant.Correspondences;
 import io.mailweir.process.participant.Participant;
 import io.mailweir.process.participant.Participants;
-import io.mailweir.process.pipeline.Correspondences;
 import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.List;
@@ -68,7 +68,8 @@ record PersonsMail(SortedSet<Long> ids, boolean wasDeliveredTo) {
         return found.size();
     }
 
-    private static void addAll(Database database, Set<Long> ids, BiFunction<Transaction, Long, List<Long>> pageBefore) {
+    private static void addAll(
+            Database database, Set<Long> ids, BiFunction<ReadTransaction, Long, List<Long>> pageBefore) {
         LongFunction<List<Long>> read = before -> database.read(tx -> pageBefore.apply(tx, before));
         Stream.iterate(read.apply(Long.MAX_VALUE), page -> !page.isEmpty(), page -> read.apply(page.getLast()))
                 .forEach(ids::addAll);

@@ -3,6 +3,8 @@ package io.mailweir.process.rederive;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.mailweir.api.Term;
 import io.mailweir.core.db.Database;
+import io.mailweir.core.db.ReadTransaction;
+import io.mailweir.core.db.Table;
 import io.mailweir.core.db.Transaction;
 import io.mailweir.core.jobs.Job;
 import io.mailweir.core.jobs.Jobs;
@@ -16,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Starts, shows and cancels runs. */
 public final class Rederivations {
+    public static final List<Table> TABLES = List.of(Table.impersonal("rederivations", Table.Retention.KEPT));
+
     public static final String QUEUE = "rederivation";
 
     /** Each outstanding run has one job. */
@@ -123,11 +127,11 @@ public final class Rederivations {
         });
     }
 
-    public static long running(Transaction tx) {
+    public static long running(ReadTransaction tx) {
         return tx.number("SELECT count(*) AS n FROM rederivations WHERE state = 'running'");
     }
 
-    private static View view(Transaction tx, Run run) {
+    private static View view(ReadTransaction tx, Run run) {
         Carried carried = null;
         String cure = null;
         if (run.state() == Run.State.RUNNING) {

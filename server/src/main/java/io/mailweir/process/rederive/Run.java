@@ -1,8 +1,8 @@
 package io.mailweir.process.rederive;
 
 import io.mailweir.api.Term;
+import io.mailweir.core.db.ReadTransaction;
 import io.mailweir.core.db.Row;
-import io.mailweir.core.db.Transaction;
 import io.mailweir.core.jobs.Jobs;
 import io.mailweir.core.mailstore.Selection;
 import java.sql.SQLException;
@@ -59,7 +59,7 @@ public record Run(
                 row.number("disputed"));
     }
 
-    static Optional<Run> find(Transaction tx, long id) {
+    static Optional<Run> find(ReadTransaction tx, long id) {
         return tx.first("SELECT * FROM rederivations WHERE id = ?", Run::from, id);
     }
 

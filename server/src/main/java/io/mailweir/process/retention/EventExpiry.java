@@ -2,10 +2,10 @@ package io.mailweir.process.retention;
 
 import io.mailweir.core.db.Cursors;
 import io.mailweir.core.db.Database;
-import io.mailweir.core.db.Transaction;
+import io.mailweir.core.db.ReadTransaction;
 import io.mailweir.core.events.EventLog;
 import io.mailweir.core.jobs.Jobs;
-import io.mailweir.process.pipeline.Callbacks;
+import io.mailweir.process.queue.Callbacks;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
@@ -47,7 +47,7 @@ final class EventExpiry {
         });
     }
 
-    private List<Long> nextPage(Transaction tx) {
+    private List<Long> nextPage(ReadTransaction tx) {
         long handedOut = followers.stream()
                 .mapToLong(name -> Cursors.position(tx, name))
                 .reduce(callbacks.handedOut(tx), Math::min);

@@ -3,7 +3,6 @@ package io.mailweir.process.retention;
 import static java.util.Objects.requireNonNull;
 
 import io.mailweir.core.mailstore.StoredMessage;
-import io.mailweir.process.pipeline.Stubs;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;

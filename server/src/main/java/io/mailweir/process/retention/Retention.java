@@ -3,7 +3,9 @@ package io.mailweir.process.retention;
 import io.mailweir.core.db.Cursors;
 import io.mailweir.core.db.Database;
 import io.mailweir.core.db.Lease;
+import io.mailweir.core.db.ReadTransaction;
 import io.mailweir.core.db.StoreException;
+import io.mailweir.core.db.Table;
 import io.mailweir.core.db.Transaction;
 import io.mailweir.core.mailstore.Bodies;
 import io.mailweir.core.mailstore.FailedMail;
@@ -12,9 +14,8 @@ import io.mailweir.core.mailstore.Selection;
 import io.mailweir.core.mailstore.StoredMessage;
 import io.mailweir.core.threads.Loop;
 import io.mailweir.core.threads.Signal;
-import io.mailweir.process.bounce.AddressBook;
-import io.mailweir.process.pipeline.Callbacks;
-import io.mailweir.process.pipeline.Stubs;
+import io.mailweir.process.address.AddressBook;
+import io.mailweir.process.queue.Callbacks;
 import io.mailweir.process.returnpath.ReturnPaths;
 import java.time.Clock;
 import java.time.Duration;
@@ -29,16 +30,25 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 
 /**
  * Makes a pass over what has come of age. Each limit of each mailbox has a cursor, so a mail is looked at once for it.
  * Mail that has to stay for now is noted as held, and looked at again in every pass.
  */
 public final class Retention implements AutoCloseable {
+    public static final List<Table> TABLES = List.of(new Table(
+            "retention_held",
+            Table.Export.LEFT_OUT,
+            Table.Retention.TRANSIENT,
+            new Table.ByOwner("the next pass drops the row of a mail that is gone")));
 
     private static final int PAGE = 100;
 
-    private final RetentionSettings settings;
+    private final Supplier<RetentionSettings> configured;
+    /** Those of the current pass. */
+    private RetentionSettings settings;
+
     private final Database database;
     private final Bodies bodies;
     private final Stubs stubs;
@@ -54,7 +64,7 @@ public final class Retention implements AutoCloseable {
 
     /** The followers are cursors in the event log, beside the subscribers', that an event has to wait for. */
     public Retention(
-            RetentionSettings settings,
+            Supplier<RetentionSettings> configured,
             Database database,
             Bodies bodies,
             Callbacks callbacks,
@@ -63,7 +73,8 @@ public final class Retention implements AutoCloseable {
             Clock clock) {
         this.originals = originals;
         this.followers = followers;
-        this.settings = settings;
+        this.configured = configured;
+        this.settings = configured.get();
         this.database = database;
         this.bodies = bodies;
         this.stubs = new Stubs(database, bodies);
@@ -77,7 +88,7 @@ public final class Retention implements AutoCloseable {
         return this;
     }
 
-    public Optional<String> warning(Transaction tx) {
+    public Optional<String> warning(ReadTransaction tx) {
         return loop.warning()
                 .or(() -> FailedMail.in(tx, "retention_held")
                         .map(failed -> "retention cannot reduce " + failed
@@ -85,6 +96,7 @@ public final class Retention implements AutoCloseable {
     }
 
     private boolean step() {
+        settings = configured.get();
         Instant now = watch.now().orElse(passedAt);
         if (Duration.between(passedAt, now).abs().compareTo(settings.interval()) >= 0 && goesOn()) {
             reduceMail(now);
@@ -214,7 +226,8 @@ public final class Retention implements AutoCloseable {
             held.addAll(callbacks.unsuccessful(tx, ids));
             List<Stubs.Candidate> candidates = stubs.candidates(tx, ids);
             candidates.stream()
-                    .filter(mail -> mail.automatic() && AddressBook.explainsDisabling(tx, mail.message()))
+                    .filter(mail -> mail.automatic()
+                            && AddressBook.explainsDisabling(tx, mail.message().hash()))
                     .forEach(mail -> held.add(mail.message().id()));
             return candidates;
         });

@@ -1,11 +1,13 @@
 package io.mailweir.process.returnpath;
 
 import io.mailweir.core.db.Database;
-import io.mailweir.core.db.Redaction;
+import io.mailweir.core.db.ReadTransaction;
 import io.mailweir.core.db.Row;
+import io.mailweir.core.db.Table;
 import io.mailweir.core.db.Transaction;
 import io.mailweir.core.threads.Pace;
 import io.mailweir.process.Address;
+import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Duration;
@@ -22,6 +24,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Issues the tags of outgoing mail, and keeps what each stands for. */
 public final class ReturnPaths {
+    public static final List<Table> TABLES = List.of(
+            new Table(
+                    "return_paths",
+                    Table.Export.INCLUDED,
+                    Table.Retention.LIMITED,
+                    new Table.GoesWithAddress("recipient"),
+                    Table.quotesInJson("context", "serial")),
+            Table.impersonal("signing_keys", Table.Retention.KEPT));
+
     /** What is asked for one mail. The context is a JSON object. */
     public record Request(Address recipient, @Nullable String context, boolean essential) {}
 
@@ -121,8 +132,11 @@ public final class ReturnPaths {
         return all;
     }
 
-    static Optional<Outgoing> find(Transaction tx, Tag tag) {
-        return tx.first("SELECT * FROM return_paths WHERE serial = ?", ReturnPaths::outgoing, tag.serial());
+    static Map<ByteBuffer, Outgoing> findAll(ReadTransaction tx, List<byte[]> serials) {
+        return tx.mapIn(
+                "SELECT * FROM return_paths WHERE serial IN (?)",
+                row -> Map.entry(ByteBuffer.wrap(row.bytes("serial")), outgoing(row)),
+                serials);
     }
 
     private static Outgoing outgoing(Row row) throws SQLException {
@@ -169,16 +183,9 @@ public final class ReturnPaths {
                 }));
     }
 
-    public static void redact(Redaction redaction) {
-        redaction.inJson("return_paths", "context", "serial");
-    }
-
     /** Facts of stored mail rest on these, so they stay. */
-    static void markUsed(Transaction tx, Collection<Tag> tags) {
-        tx.updateEach(
-                "UPDATE return_paths SET used = TRUE WHERE serial = ? AND NOT used",
-                tags,
-                tag -> Transaction.values(tag.serial()));
+    static void markUsed(Transaction tx, List<byte[]> serials) {
+        tx.updateIn("UPDATE return_paths SET used = TRUE WHERE NOT used AND serial IN (?)", serials);
     }
 
     /** Removes some that have long expired and that no mail has come back to, and returns whether there were any. */

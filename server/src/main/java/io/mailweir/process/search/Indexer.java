@@ -8,28 +8,34 @@ import io.mailweir.core.Texts;
 import io.mailweir.core.db.Database;
 import io.mailweir.core.db.FullText;
 import io.mailweir.core.db.Lease;
+import io.mailweir.core.db.ReadTransaction;
 import io.mailweir.core.db.StoreException;
-import io.mailweir.core.db.Transaction;
 import io.mailweir.core.derive.Inbox;
+import io.mailweir.core.derive.Round;
 import io.mailweir.core.mailstore.FailedMail;
 import io.mailweir.core.search.Search;
 import io.mailweir.core.search.SearchIndex;
 import io.mailweir.core.search.Words;
 import io.mailweir.core.threads.Loop;
 import io.mailweir.core.threads.Signal;
+import io.mailweir.process.facts.Change;
+import io.mailweir.process.facts.FactTable;
+import io.mailweir.process.facts.Projection;
+import io.mailweir.process.participant.Correspondence;
+import io.mailweir.process.participant.Correspondences;
 import io.mailweir.process.participant.Participant;
 import io.mailweir.process.participant.Participants;
-import io.mailweir.process.pipeline.Correspondence;
-import io.mailweir.process.pipeline.Correspondences;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.Comparator;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jsoup.Jsoup;
@@ -63,11 +69,27 @@ public final class Indexer {
         this.lease = new Lease(database, clock, "search");
     }
 
+    /** The {@link Projection} of messages into the list of those that wait for the index. A deleted mail leaves the index at once. */
+    public static Consumer<Change> project(Round round, List<Change> batch) {
+        Set<Long> stale = new TreeSet<>();
+        Set<Long> gone = new TreeSet<>();
+        round.onCommit(tx -> {
+            SearchIndex.request(tx, stale);
+            SearchIndex.forget(tx, gone);
+            Participants.remove(tx, gone);
+        });
+        return change -> {
+            if (change.touchesContent()) {
+                (change.after() == null ? gone : stale).add(change.message().id());
+            }
+        };
+    }
+
     public Loop loop() {
         return loop;
     }
 
-    public Optional<String> warning(Transaction tx) {
+    public Optional<String> warning(ReadTransaction tx) {
         return loop.warning()
                 .or(() -> SearchIndex.failures(tx)
                         .map(failed -> "search cannot index " + failed + "; `mailweir message reindex` tries again"));
@@ -78,12 +100,12 @@ public final class Indexer {
         long count = 0;
         for (long last = 0; ; ) {
             long after = last;
-            List<Long> page = database.read(tx -> Correspondences.processedAfter(tx, after, MAILS_A_REQUEST));
+            List<Long> page = database.read(tx -> FactTable.idsAfter(tx, after, MAILS_A_REQUEST));
             if (page.isEmpty()) {
                 return count;
             }
             count += database.write(tx -> {
-                SearchIndex.request(tx, page);
+                SearchIndex.request(tx, Set.copyOf(page));
                 return page.size();
             });
             last = page.getLast();
@@ -119,28 +141,28 @@ public final class Indexer {
     }
 
     private int index(List<SearchIndex.Pending> pending) {
-        record Entry(Map<FullText.Field, List<String>> words, Set<Participant> participants) {}
+
         Map<Long, Supplier<Correspondence>> found =
                 mails.open(pending.stream().map(SearchIndex.Pending::id).toList());
-        Map<SearchIndex.Pending, Entry> read = new TreeMap<>(Comparator.comparingLong(SearchIndex.Pending::id));
-        int words = 0;
-        for (Iterator<SearchIndex.Pending> rest = pending.iterator(); rest.hasNext() && words < WORDS_A_COMMIT; ) {
+        Map<SearchIndex.Pending, Map<FullText.Field, List<String>>> words = new HashMap<>();
+        Map<Long, Set<Participant>> participants = new TreeMap<>();
+        int weight = 0;
+        for (Iterator<SearchIndex.Pending> rest = pending.iterator(); rest.hasNext() && weight < WORDS_A_COMMIT; ) {
             SearchIndex.Pending next = rest.next();
-            Entry entry = Optional.ofNullable(found.get(next.id()))
-                    .map(Supplier::get)
-                    .map(mail -> new Entry(wordsOf(mail), mail.participants()))
-                    .orElse(new Entry(Map.of(), Set.of()));
-            read.put(next, entry);
-            words += entry.participants().size()
-                    + entry.words().values().stream().mapToInt(List::size).sum();
+            Optional<Correspondence> mail =
+                    Optional.ofNullable(found.get(next.id())).map(Supplier::get);
+            Map<FullText.Field, List<String>> fields =
+                    mail.map(Indexer::wordsOf).orElse(Map.of());
+            Set<Participant> people = mail.map(Correspondence::participants).orElse(Set.of());
+            words.put(next, fields);
+            participants.put(next.id(), people);
+            weight += people.size()
+                    + fields.values().stream().mapToInt(List::size).sum();
         }
         return database.write(tx -> {
-            read.forEach((mail, entry) -> {
-                if (SearchIndex.put(tx, mail, entry.words())) {
-                    Participants.replace(tx, mail.id(), entry.participants());
-                }
-            });
-            return read.size();
+            participants.keySet().retainAll(SearchIndex.put(tx, words));
+            Participants.replace(tx, participants);
+            return words.size();
         });
     }
 

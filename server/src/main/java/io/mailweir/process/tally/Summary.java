@@ -3,7 +3,7 @@ package io.mailweir.process.tally;
 import io.mailweir.api.Blame;
 import io.mailweir.api.Reason;
 import io.mailweir.api.Term;
-import io.mailweir.core.db.Transaction;
+import io.mailweir.core.db.ReadTransaction;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Comparator;
@@ -32,7 +32,7 @@ public record Summary(List<Day> days, List<ReasonCount> reasons, List<DomainCoun
 
     private static final int MAX_DOMAINS = 10;
 
-    public static Summary of(Transaction tx, Instant now, int dayCount) {
+    public static Summary of(ReadTransaction tx, Instant now, int dayCount) {
         long first = Tallies.day(now) - dayCount + 1;
         List<Day> days = LongStream.range(first, first + dayCount)
                 .mapToObj(day -> new Day(LocalDate.ofEpochDay(day), sums(tx, Tallies.Series.KIND, day, day)))
@@ -58,16 +58,16 @@ public record Summary(List<Day> days, List<ReasonCount> reasons, List<DomainCoun
     }
 
     /** Of all that is stored. */
-    public static Map<String, Long> mailByKind(Transaction tx) {
+    public static Map<String, Long> mailByKind(ReadTransaction tx) {
         return sums(tx, Tallies.Series.KIND, 0, Long.MAX_VALUE);
     }
 
     /** Of all that is stored. */
-    public static Map<Blame, Long> bouncesByBlame(Transaction tx) {
+    public static Map<Blame, Long> bouncesByBlame(ReadTransaction tx) {
         return reasons(tx, 0).stream().collect(Collectors.toMap(ReasonCount::blame, ReasonCount::count, Long::sum));
     }
 
-    private static List<ReasonCount> reasons(Transaction tx, long firstDay) {
+    private static List<ReasonCount> reasons(ReadTransaction tx, long firstDay) {
         return sums(tx, Tallies.Series.REASON, firstDay, Long.MAX_VALUE).entrySet().stream()
                 .map(each -> {
                     Reason reason = Term.of(Reason.class, each.getKey());
@@ -77,7 +77,7 @@ public record Summary(List<Day> days, List<ReasonCount> reasons, List<DomainCoun
                 .toList();
     }
 
-    private static Map<String, Long> sums(Transaction tx, Tallies.Series series, long firstDay, long lastDay) {
+    private static Map<String, Long> sums(ReadTransaction tx, Tallies.Series series, long firstDay, long lastDay) {
         Map<String, Long> sums = new TreeMap<>();
         tx.list(
                         "SELECT name, sum(total) AS n FROM tallies WHERE series = ? AND day BETWEEN ? AND ? GROUP BY name",

@@ -1,17 +1,26 @@
 package io.mailweir.process.tally;
 
 import io.mailweir.api.Term;
+import io.mailweir.core.db.ReadTransaction;
+import io.mailweir.core.db.Table;
 import io.mailweir.core.db.Transaction;
 import io.mailweir.core.derive.Round;
+import io.mailweir.process.facts.Change;
+import io.mailweir.process.facts.MessageState;
+import io.mailweir.process.facts.Projection;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The counts that a round changes. A day is one of receipt, in UTC. */
 public final class Tallies implements Round.Overlay {
+    public static final List<Table> TABLES = List.of(Table.impersonal("tallies", Table.Retention.KEPT));
+
     /** What is counted, by what. */
     public enum Series implements Term {
         KIND,
@@ -27,13 +36,14 @@ public final class Tallies implements Round.Overlay {
 
     private record Key(Series series, long day, String name) {}
 
-    private record Change(long count, long firstId, long lastId) {
-        Change plus(Change other) {
-            return new Change(count + other.count, Math.min(firstId, other.firstId), Math.max(lastId, other.lastId));
+    private record Difference(long count, long firstId, long lastId) {
+        Difference plus(Difference other) {
+            return new Difference(
+                    count + other.count, Math.min(firstId, other.firstId), Math.max(lastId, other.lastId));
         }
     }
 
-    private final Map<Key, Change> changes = new HashMap<>();
+    private final Map<Key, Difference> changes = new HashMap<>();
 
     private Tallies() {}
 
@@ -41,8 +51,28 @@ public final class Tallies implements Round.Overlay {
         return round.overlay(Tallies.class, Tallies::new);
     }
 
+    /** The {@link Projection} of messages into the counts by kind. */
+    public static Consumer<Change> project(Round round, List<Change> batch) {
+        Tallies tallies = of(round);
+        return change -> {
+            tallies.count(change.before(), -1);
+            tallies.count(change.after(), 1);
+        };
+    }
+
+    private void count(@Nullable MessageState state, int count) {
+        if (state != null) {
+            add(
+                    Series.KIND,
+                    state.message().receivedAt(),
+                    state.verdict().kind().id(),
+                    state.message().id(),
+                    count);
+        }
+    }
+
     public void add(Series series, Instant at, String name, long id, int count) {
-        changes.merge(new Key(series, day(at), name), new Change(count, id, id), Change::plus);
+        changes.merge(new Key(series, day(at), name), new Difference(count, id, id), Difference::plus);
     }
 
     static long day(Instant time) {
@@ -74,8 +104,8 @@ ON CONFLICT (series, day, name) DO UPDATE SET total = tallies.total + excluded.t
                 key -> Transaction.values(key.series(), key.day(), key.name()));
     }
 
-    /** A null leaves that end of the period open. */
-    public static Span span(Transaction tx, Series series, @Nullable Instant from, @Nullable Instant before) {
+    /** The ids between which the mail of a period lies. A null leaves that end of the period open. */
+    public static Span span(ReadTransaction tx, Series series, @Nullable Instant from, @Nullable Instant before) {
         return tx.list(
                         "SELECT min(first_id) AS first_id, max(last_id) AS last_id FROM tallies WHERE series = ? AND day BETWEEN ? AND ?",
                         row -> new Span(row.number("first_id"), row.number("last_id")),

@@ -1,6 +1,6 @@
 package io.mailweir.process.trust;
 
-import io.mailweir.core.net.Network;
+import io.mailweir.core.Network;
 import java.net.InetAddress;
 import java.util.List;
 import java.util.Locale;

@@ -3,8 +3,8 @@ package io.mailweir.process.trust;
 import static java.util.Objects.requireNonNullElse;
 
 import io.mailweir.api.Mail;
+import io.mailweir.core.Network;
 import io.mailweir.core.mailstore.Delivery;
-import io.mailweir.core.net.Network;
 import io.mailweir.parser.MailReader;
 import java.net.InetAddress;
 import java.util.List;

@@ -3,7 +3,7 @@ package io.mailweir.access.imap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mailweir.core.net.Endpoint;
+import io.mailweir.link.net.Endpoint;
 import io.mailweir.testing.Dovecot;
 import io.mailweir.testing.Http;
 import io.mailweir.testing.ImapClient;

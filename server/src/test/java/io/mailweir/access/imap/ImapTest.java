@@ -2,7 +2,7 @@ package io.mailweir.access.imap;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mailweir.core.net.Endpoint;
+import io.mailweir.link.net.Endpoint;
 import io.mailweir.testing.Eventually;
 import io.mailweir.testing.Http;
 import io.mailweir.testing.ImapClient;

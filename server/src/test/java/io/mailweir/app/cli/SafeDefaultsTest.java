@@ -54,7 +54,7 @@ class SafeDefaultsTest extends ServiceTest {
     void anOperatorSeesWhyAMailHasItsKindCorrectsItAndReplaysIt() throws Exception {
         Application app = closing(new Application());
         configureAndStart(app.toml("app") + "events = ['message.received']");
-        String id = deliver(Mails.plain("Out of office: how do I set it?"));
+        String id = deliver(Mails.plain("Automatic reply: my order"));
 
         assertThat(run("explain", id).succeeded())
                 .contains("Its kind is auto_reply. Decided by: the subject opens with");

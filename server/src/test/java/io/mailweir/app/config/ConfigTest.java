@@ -3,14 +3,11 @@ package io.mailweir.app.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.mailweir.process.bounce.BounceSettings;
-import io.mailweir.process.bounce.Evidence;
-import io.mailweir.process.trust.OwnServers;
-import io.mailweir.process.trust.Reporters;
+import io.mailweir.process.address.BounceSettings;
+import io.mailweir.process.report.Trust;
 import io.mailweir.testing.Application;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -33,9 +30,7 @@ class ConfigTest {
                         Duration.ofDays(7),
                         Set.of(),
                         5,
-                        Evidence.Trust.CONFIRMED,
-                        new OwnServers(List.of()),
-                        Reporters.NONE,
+                        Trust.CONFIRMED,
                         4,
                         Duration.ofDays(7),
                         1_000,

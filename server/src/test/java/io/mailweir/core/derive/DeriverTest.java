@@ -53,7 +53,7 @@ class DeriverTest extends StoreTest {
                         inbox,
                         new EventLog(database),
                         closing(new Pool("test", 2)),
-                        List.of(processor)))
+                        () -> List.of(processor)))
                 .start();
     }
 

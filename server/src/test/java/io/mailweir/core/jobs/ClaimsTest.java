@@ -67,7 +67,9 @@ class ClaimsTest extends StoreTest {
         clock.advance(Duration.ofSeconds(3));
         Job second = claim().getFirst();
         assertThat(second.attempts()).isEqualTo(2);
-        assertThat(Stream.of(first, second).map(job -> database.write(tx -> Claims.complete(tx, job))))
+        assertThat(Stream.of(first, second)
+                        .map(job -> database.write(
+                                tx -> Claims.complete(tx, List.of(job)).contains(job))))
                 .containsExactly(false, true);
     }
 }

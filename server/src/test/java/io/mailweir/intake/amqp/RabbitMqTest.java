@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.rabbitmq.client.GetResponse;
 import io.mailweir.app.Service;
-import io.mailweir.core.net.Endpoint;
+import io.mailweir.link.net.Endpoint;
 import io.mailweir.testing.Dovecot;
 import io.mailweir.testing.Eventually;
 import io.mailweir.testing.Mails;

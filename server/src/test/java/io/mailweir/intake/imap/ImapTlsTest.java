@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.mailweir.app.config.Config;
 import io.mailweir.app.config.ConfigFile;
-import io.mailweir.core.account.Account;
-import io.mailweir.core.net.Endpoint;
+import io.mailweir.link.account.Account;
+import io.mailweir.link.net.Endpoint;
 import io.mailweir.testing.Dovecot;
 import io.mailweir.testing.Programs;
 import io.mailweir.testing.Relay;

@@ -6,11 +6,12 @@ import io.mailweir.core.db.Database;
 import io.mailweir.core.derive.Inbox;
 import io.mailweir.core.mailstore.Bodies;
 import io.mailweir.parser.MailFiles;
-import io.mailweir.process.pipeline.Acceptance;
-import io.mailweir.process.pipeline.Backlog;
-import io.mailweir.process.pipeline.Callbacks;
-import io.mailweir.process.pipeline.Mailboxes;
+import io.mailweir.process.Mailboxes;
+import io.mailweir.process.accept.AcceptSettings;
+import io.mailweir.process.accept.Acceptance;
+import io.mailweir.process.accept.Backlog;
 import io.mailweir.process.priority.PrioritySettings;
+import io.mailweir.process.queue.Callbacks;
 import io.mailweir.testing.Mails;
 import io.mailweir.testing.StoreTest;
 import java.io.IOException;
@@ -42,10 +43,9 @@ class ImportCycleTest extends StoreTest {
                 database,
                 new Bodies(database, clock),
                 new Inbox(),
-                new Backlog(database, Backlog.DEFAULT_LIMIT),
-                new Mailboxes(List.of(), List.of()),
-                () -> PrioritySettings.DEFAULT,
-                1 << 20,
+                new Backlog(database, () -> Backlog.DEFAULT_LIMIT),
+                () -> new AcceptSettings(
+                        new Mailboxes(List.of(), List.of()), PrioritySettings.DEFAULT, 1 << 20, Backlog.DEFAULT_LIMIT),
                 clock);
         around = new Surroundings(database, acceptance, new Callbacks(List.of()), clock);
         source = config("[[source]]\nname = 'a'\nurl = 'maildir:box'").sources().getFirst();

@@ -1,0 +1,69 @@
+# shellcheck shell=bash disable=SC2154,SC2034 # sourced by the benchmark of intake
+# Measures intake beside another build of Mailweir. The arguments are that build, and any of the cases plain, mix, webhook and postgresql.
+
+peer=${1:?name a commit, or the folder of a checkout}
+shift
+if [ ! -x "$peer/mailweir" ]; then
+  mkdir "$scratch/checkout"
+  git -C "$root" archive "$peer" | tar -C "$scratch/checkout" -x
+  peer=$scratch/checkout
+fi
+"$peer/mailweir" --version >/dev/null # which builds it
+
+# beside NAME MAILS EVENTS SENDER...: both builds run, and are sent mail in turn. Prints the medians of three runs after two that warm up.
+beside() {
+  local name=$1 mails=$2 events=$3 side run start store stage
+  local -A lmtp http rates
+  shift 3
+  for side in peer ours; do
+    store=
+    if [ "$name" = PostgreSQL ]; then
+      psql -q "$postgresql_url" -c "CREATE DATABASE $side"
+      store="store.url = '${postgresql_url%/*}/$side'"
+    fi
+    home=$scratch/$side checkout=$([ $side = peer ] && echo "$peer" || echo "$root") start_with_every_feature "$store" "$events"
+    lmtp[$side]=$mailweir_port http[$side]=$http_port
+  done
+  for run in 1 2 3 4 5; do
+    for side in peer ours; do
+      http_port=${http[$side]}
+      sync
+      start=$EPOCHREALTIME
+      "$@" "${lmtp[$side]}" "$mails"
+      rates[$side accepted]+=" $(rate_since "$start" "$mails")"
+      await_idle
+      rates[$side processed]+=" $(rate_since "$start" "$mails")"
+      await_nothing_left
+      rates[$side told]+=" $(rate_since "$start" "$mails")"
+      [[ $(status) == *"\"messages\":$((run * mails)),"* ]] || die "$side does not hold all mail: $(status)"
+    done
+  done
+  printf '%-20s' "$name"
+  for stage in accepted processed told; do
+    read -ra theirs <<<"${rates[peer $stage]}"
+    read -ra ours <<<"${rates[ours $stage]}"
+    printf ' %s %d/s against %d/s (%s times);' "${stage/told/indexed and told}" "$(median "${ours[@]:2}")" "$(median "${theirs[@]:2}")" \
+      "$(ratio "$(median "${ours[@]:2}")" "$(median "${theirs[@]:2}")")"
+  done
+  echo
+  stop_mailweir
+  stop_mailweir
+  if [ "$name" = '4 kB' ]; then
+    for side in peer ours; do echo "$side: $(scratch=$scratch/$side sent=$((5 * mails)) disk_for_each)"; done
+  fi
+  rm -rf "$scratch/peer" "$scratch/ours"
+}
+
+[ $# != 0 ] || set -- plain mix webhook postgresql
+for case in "$@"; do
+  case $case in
+  plain) beside '4 kB' 20000 'address.*' plain 20 4096 ;;
+  mix) beside mix 7500 'address.*' mix ;;
+  webhook) beside 'a webhook for each' 7500 '*' plain 20 4096 ;;
+  postgresql)
+    start_postgresql
+    beside PostgreSQL 10000 'address.*' plain 20 4096
+    ;;
+  *) die "there is no case $case" ;;
+  esac
+done

@@ -1,5 +1,0 @@
-/** Who may do what. A token is shown once, when it is made; the store keeps only its hash. */
-@NullMarked
-package io.mailweir.access.token;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Listening sockets, with bounds on how many peers there are and on how long each may keep us waiting. */
-@NullMarked
-package io.mailweir.core.net;
-
-import org.jspecify.annotations.NullMarked;

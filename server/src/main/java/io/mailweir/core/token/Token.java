@@ -1,0 +1,14 @@
+package io.mailweir.core.token;
+
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A token without its secret. One that names mailboxes opens only those, and only by IMAP. */
+public record Token(
+        String id,
+        String name,
+        List<Scope> scopes,
+        List<String> mailboxes,
+        Instant createdAt,
+        @Nullable Instant revokedAt) {}

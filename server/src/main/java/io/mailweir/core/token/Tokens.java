@@ -1,0 +1,117 @@
+package io.mailweir.core.token;
+
+import static java.util.stream.Collectors.joining;
+
+import io.mailweir.api.Term;
+import io.mailweir.core.Secrets;
+import io.mailweir.core.db.Database;
+import io.mailweir.core.db.Row;
+import io.mailweir.core.db.Table;
+import java.security.MessageDigest;
+import java.sql.SQLException;
+import java.time.Clock;
+import java.util.Base64;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** The table of tokens, and the one admin token that comes from the configuration. */
+public final class Tokens {
+    public static final List<Table> TABLES = List.of(
+            Table.impersonal("tokens", Table.Retention.KEPT), Table.impersonal("sessions", Table.Retention.TRANSIENT));
+
+    static final String SESSION_PREFIX = "mw.session_";
+
+    private final Database database;
+    private final Clock clock;
+    private final byte[] adminHash;
+
+    public Tokens(Database database, Clock clock, String adminToken) {
+        this.database = database;
+        this.clock = clock;
+        this.adminHash = hash(adminToken);
+    }
+
+    public static String newSecret() {
+        return "mw_" + Base64.getUrlEncoder().withoutPadding().encodeToString(Secrets.random(32));
+    }
+
+    /** The scopes of a secret; none when it is unknown, revoked, or made for some mailboxes only. */
+    public List<Scope> scopesOf(String secret) {
+        return identify(secret).map(hash -> scopesOf(hash, null)).orElse(List.of());
+    }
+
+    /** The scopes that a token has in one mailbox. */
+    public List<Scope> scopesIn(String mailbox, String secret) {
+        return scopesOf(hash(secret), mailbox);
+    }
+
+    /** The hash of the token that a secret is, or whose session it is. */
+    Optional<byte[]> identify(String secret) {
+        return secret.startsWith(SESSION_PREFIX)
+                ? database.read(tx -> tx.first(
+                        "SELECT token FROM sessions WHERE hash = ? AND NOT link AND ends_at > ?",
+                        row -> row.bytes("token"),
+                        hash(secret),
+                        clock.instant()))
+                : Optional.of(hash(secret));
+    }
+
+    private List<Scope> scopesOf(byte[] hash, @Nullable String mailbox) {
+        if (MessageDigest.isEqual(hash, adminHash)) {
+            return List.of(Scope.ADMIN);
+        }
+        return database.read(tx ->
+                        tx.first("SELECT * FROM tokens WHERE hash = ? AND revoked_at IS NULL", Tokens::token, hash))
+                .filter(token -> token.mailboxes().isEmpty()
+                        || (mailbox != null && token.mailboxes().contains(mailbox)))
+                .map(Token::scopes)
+                .orElse(List.of());
+    }
+
+    public Token create(String name, List<Scope> scopes, List<String> mailboxes, String secret) {
+        String scopeIds = scopes.stream().distinct().sorted().map(Scope::id).collect(joining(" "));
+        return database.write(tx -> tx.list(
+                        "INSERT INTO tokens (name, hash, scopes, mailboxes, created_at) VALUES (?, ?, ?, ?, ?) RETURNING *",
+                        Tokens::token,
+                        name,
+                        hash(secret),
+                        scopeIds,
+                        String.join(" ", mailboxes),
+                        clock.instant()))
+                .getFirst();
+    }
+
+    public List<Token> list(long afterId, int limit) {
+        return database.read(
+                tx -> tx.list("SELECT * FROM tokens WHERE id > ? ORDER BY id LIMIT ?", Tokens::token, afterId, limit));
+    }
+
+    public Optional<Token> revoke(long id) {
+        return database.write(tx -> tx.first(
+                "UPDATE tokens SET revoked_at = coalesce(revoked_at, ?) WHERE id = ? RETURNING *",
+                Tokens::token,
+                clock.instant(),
+                id));
+    }
+
+    private static Token token(Row row) throws SQLException {
+        return new Token(
+                String.valueOf(row.number("id")),
+                row.text("name"),
+                Stream.of(row.text("scopes").split(" "))
+                        .map(scope -> Term.of(Scope.class, scope))
+                        .toList(),
+                List.of(StringUtils.split(row.text("mailboxes"))),
+                row.time("created_at"),
+                row.timeOrNull("revoked_at"));
+    }
+
+    /** A secret is 256 random bits, so a slow hash would add nothing. */
+    static byte[] hash(String secret) {
+        return DigestUtils.sha256(secret);
+    }
+}

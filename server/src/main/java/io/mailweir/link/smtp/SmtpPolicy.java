@@ -1,0 +1,27 @@
+package io.mailweir.link.smtp;
+
+import io.mailweir.core.mailstore.Envelope;
+import java.io.IOException;
+import java.util.Optional;
+
+/** Decides what a listener takes, and what becomes of it. All of the listener's connections ask it at the same time. */
+public interface SmtpPolicy {
+    /** Takes the bytes of a mail. */
+    interface Sink {
+        void write(byte[] bytes, int offset, int length) throws IOException;
+    }
+
+    /** The mail that the peer is about to send. */
+    interface Data {
+        void readInto(Sink sink) throws IOException;
+    }
+
+    /** What the listener announces with SIZE. */
+    long maxMessageBytes();
+
+    /** Empty for a recipient that is taken. */
+    Optional<Reply> refusalOf(String recipient);
+
+    /** Reads the mail to its end. A 250 makes it ours, so it is given only once the mail is safe (RFC 5321 section 6.1). */
+    Reply take(Envelope envelope, Data data) throws IOException;
+}

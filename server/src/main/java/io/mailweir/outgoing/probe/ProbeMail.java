@@ -1,0 +1,65 @@
+package io.mailweir.outgoing.probe;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.mailweir.core.Failure;
+import io.mailweir.link.smtp.RelayClient;
+import io.mailweir.process.Address;
+import io.mailweir.process.notice.SmtpFailure;
+import io.mailweir.process.returnpath.ReturnPaths;
+import jakarta.mail.Message;
+import jakarta.mail.MessagingException;
+import jakarta.mail.Session;
+import jakarta.mail.internet.AddressException;
+import jakarta.mail.internet.InternetAddress;
+import java.time.Clock;
+import java.util.Date;
+import java.util.Optional;
+import java.util.Properties;
+import org.apache.commons.lang3.StringUtils;
+import org.eclipse.angus.mail.smtp.SMTPMessage;
+
+/**
+ * Writes a probe, and hands it to the relay.
+ *
+ * @param link the page that enables the address, with {@code {token}} in it
+ */
+record ProbeMail(RelaySettings settings, String link, RelayClient relay, Clock clock) {
+    /** Returns the relay's refusal, if it gave one. Throws a {@link Failure} for all else that goes wrong. */
+    Optional<SmtpFailure> send(Address address, ReturnPaths.ForProbe tags) {
+        try {
+            var recipient = new InternetAddress("<" + address.text() + ">", true);
+            return relay.send(compose(recipient, tags), recipient)
+                    .map(refusal -> new SmtpFailure(address.text(), refusal.code(), refusal.text(), true));
+        } catch (AddressException e) {
+            return Optional.of(new SmtpFailure(address.text(), 553, "5.1.3 bad recipient address syntax", true));
+        } catch (MessagingException e) {
+            throw new Failure("cannot write a probe: " + Failure.describe(e) + "; check [relay]", e);
+        }
+    }
+
+    @SuppressWarnings("JavaUtilDate") // Jakarta Mail takes nothing else
+    private SMTPMessage compose(InternetAddress recipient, ReturnPaths.ForProbe tags) throws MessagingException {
+        var properties = new Properties();
+        properties.setProperty(
+                "mail.from", settings.from().getAddress()); // or the library asks DNS for this machine's name
+        properties.setProperty(
+                "mail.mime.allowutf8", String.valueOf(!US_ASCII.newEncoder().canEncode(recipient.getAddress())));
+        var mail = new SMTPMessage(Session.getInstance(properties));
+        mail.setEnvelopeFrom(tags.returnPath());
+        mail.setFrom(settings.from());
+        mail.setRecipient(Message.RecipientType.TO, recipient);
+        mail.setSubject(settings.subject(), UTF_8.name());
+        mail.setSentDate(Date.from(clock.instant()));
+        mail.setHeader("Auto-Submitted", "auto-generated"); // RFC 3834 section 5
+        mail.setText(
+                StringUtils.replaceEach(settings.template(), new String[] {"{address}", "{link}"}, new String[] {
+                    recipient.getAddress(), link.replace("{token}", tags.linkToken())
+                }),
+                UTF_8.name());
+        mail.saveChanges();
+        mail.setHeader("Message-ID", tags.messageId());
+        return mail;
+    }
+}

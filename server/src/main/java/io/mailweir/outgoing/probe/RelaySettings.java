@@ -1,0 +1,52 @@
+package io.mailweir.outgoing.probe;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.mailweir.link.account.Account;
+import io.mailweir.process.returnpath.ReturnPathSettings;
+import jakarta.mail.internet.AddressException;
+import jakarta.mail.internet.InternetAddress;
+import java.io.UnsupportedEncodingException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The {@code [relay]} table.
+ *
+ * @param returnPath what the probes' return paths are made from
+ * @param link has {@code {token}} in it; null for the page on our own HTTP listener
+ */
+public record RelaySettings(
+        Account account,
+        String hostname,
+        InternetAddress from,
+        ReturnPathSettings returnPath,
+        String subject,
+        String template,
+        @Nullable String link,
+        int perMinute) {
+    public static final String DEFAULT_SUBJECT = "We have stopped sending you mail";
+
+    public static final String DEFAULT_TEMPLATE = """
+Hello,
+
+Our mail to {address} kept coming back, so we have stopped sending it.
+
+Since you can read this, the address works again. To get our mail once more,
+open this link and confirm:
+
+{link}
+
+If you do nothing, we will ask a few more times at most, and then leave you alone.
+""";
+
+    /** Reads an address with or without a name, or throws an IllegalArgumentException. */
+    public static InternetAddress sender(String text) {
+        try {
+            var written = new InternetAddress(text, true);
+            written.validate();
+            return new InternetAddress(written.getAddress(), written.getPersonal(), UTF_8.name());
+        } catch (AddressException | UnsupportedEncodingException e) {
+            throw new IllegalArgumentException("expected a sender such as \"Forum <help@app.example>\"", e);
+        }
+    }
+}

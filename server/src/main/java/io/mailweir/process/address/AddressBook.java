@@ -1,0 +1,123 @@
+package io.mailweir.process.address;
+
+import io.mailweir.core.Json;
+import io.mailweir.core.db.Database;
+import io.mailweir.core.db.ReadTransaction;
+import io.mailweir.core.db.Transaction;
+import io.mailweir.process.Address;
+import io.mailweir.process.bounce.Bounce;
+import io.mailweir.process.bounce.BounceTable;
+import io.mailweir.process.report.Report;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Gatherers;
+import java.util.stream.Stream;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Answers questions about addresses, in the JSON of the API. */
+public final class AddressBook {
+    private static final int HISTORY_ENTRIES = 200;
+
+    /** The scores in a history rest on this many bounces. */
+    private static final int ENTRIES_FOLDED = 5_000;
+
+    private static final int ADDRESSES_A_READ = 500;
+    private static final int READS_AT_ONCE = 3;
+
+    private final Database database;
+    private final Function<Report, ObjectNode> rawTexts;
+    private final Supplier<BounceSettings> settings;
+    private final Clock clock;
+
+    /** @param rawTexts gives the fields that show a report as it came */
+    public AddressBook(
+            Database database, Function<Report, ObjectNode> rawTexts, Supplier<BounceSettings> settings, Clock clock) {
+        this.database = database;
+        this.rawTexts = rawTexts;
+        this.settings = settings;
+        this.clock = clock;
+    }
+
+    /** One item for each address, in the same order. The raw texts are read as the stream is. */
+    public Stream<Object> lookUp(List<Address> addresses, boolean includeRaw) {
+        BounceSettings rules = settings.get();
+        return addresses.stream()
+                .gather(Gatherers.windowFixed(ADDRESSES_A_READ))
+                .gather(Gatherers.mapConcurrent(READS_AT_ONCE, this::standings))
+                .flatMap(List::stream)
+                .map(standing ->
+                        includeRaw ? item(standing, rules, true) : AddressView.of(standing, rules, clock.instant()));
+    }
+
+    private List<Standing> standings(List<Address> addresses) {
+        Map<Address, Standing> known = new HashMap<>();
+        database.read(tx -> AddressTable.findAll(tx, addresses))
+                .forEach(standing -> known.put(standing.address(), standing));
+        return addresses.stream()
+                .map(address -> known.getOrDefault(address, Standing.unknown(address)))
+                .toList();
+    }
+
+    /** The item with the address's latest bounces, disablings and resets, newest first. */
+    public ObjectNode withHistory(Address address, boolean includeRaw) {
+        return withHistory(address, includeRaw, ENTRIES_FOLDED, HISTORY_ENTRIES);
+    }
+
+    public ObjectNode withWholeHistory(Address address) {
+        return withHistory(address, true, Integer.MAX_VALUE, Integer.MAX_VALUE);
+    }
+
+    private ObjectNode withHistory(Address address, boolean includeRaw, int read, int shown) {
+        record Snapshot(Standing standing, List<Bounce> bounces, List<Decision> decisions) {}
+        Snapshot found = database.read(tx -> new Snapshot(
+                AddressTable.find(tx, address),
+                BounceTable.latest(tx, address, read),
+                AddressTable.latestDecisions(tx, address, read)));
+        BounceSettings rules = settings.get();
+        ObjectNode item = item(found.standing(), rules, includeRaw).put("threshold", rules.threshold());
+        item.putArray("history")
+                .addAll(History.of(found.bounces(), found.decisions(), rules).stream()
+                        .limit(shown)
+                        .toList());
+        return item;
+    }
+
+    public static boolean isDisabled(ReadTransaction tx, Address address) {
+        return AddressTable.reason(tx, address).isPresent();
+    }
+
+    /** Empty while the address is enabled. */
+    public static Optional<Disabling> disabling(ReadTransaction tx, Address address) {
+        return Optional.ofNullable(AddressTable.find(tx, address).disabling());
+    }
+
+    /** Whether the mail with this hash is the last bounce of a disabled address. */
+    public static boolean explainsDisabling(ReadTransaction tx, String hash) {
+        return AddressTable.isLastBounceOfDisabled(tx, hash);
+    }
+
+    /** Lets the revisions of all addresses, known or not, go on so much higher. */
+    public static void raiseRevisions(Transaction tx, long by) {
+        AddressTable.raiseRevisions(tx, by);
+    }
+
+    /** How many addresses a re-derivation has disagreed with since a time. */
+    public static long countDisputed(ReadTransaction tx, Instant since) {
+        return AddressTable.countDisputed(tx, since);
+    }
+
+    private ObjectNode item(Standing standing, BounceSettings rules, boolean includeRaw) {
+        ObjectNode item = Json.object(AddressView.of(standing, rules, clock.instant()));
+        if (includeRaw && standing.lastBounce() != null) {
+            item.withObjectProperty("last_bounce")
+                    .setAll(rawTexts.apply(standing.lastBounce().report()));
+        }
+        return item;
+    }
+}

@@ -1,0 +1,13 @@
+package io.mailweir.process.address;
+
+import io.mailweir.core.derive.Commands;
+import java.util.List;
+
+/**
+ * Settles those of some addresses that are unconfirmed.
+ *
+ * @param confirmed true disables them, and false resets them
+ */
+record Confirmation(List<String> addresses, boolean confirmed) {
+    static final Commands.Type<Confirmation> COMMAND = new Commands.Type<>("confirm", Confirmation.class);
+}

@@ -1,0 +1,41 @@
+package io.mailweir.process.address;
+
+import io.mailweir.core.db.ReadTransaction;
+import io.mailweir.core.derive.Commands;
+import io.mailweir.process.Address;
+import java.time.Instant;
+import java.util.List;
+
+/**
+ * One of the mails that ask a disabled address whether it works again.
+ *
+ * @param disabledAt tells its series from a later one
+ * @param number from 1
+ */
+public record Probe(String address, Instant disabledAt, int number) {
+    /** Says that it has been sent. */
+    public static final Commands.Type<Probe> SENT = new Commands.Type<>("probe", Probe.class);
+
+    /** A page of the probes with one number that are due, longest first. */
+    public static List<Probe> due(ReadTransaction tx, int number, Instant lastBefore, int skip, int limit) {
+        return AddressTable.dueProbes(tx, number, lastBefore, skip, limit);
+    }
+
+    /** False once it has been sent, and once its address has been reset or disabled for another reason. */
+    public boolean isWanted(ReadTransaction tx) {
+        return isNextFor(AddressTable.find(tx, Address.of(address))) && !Commands.isKnown(tx, key());
+    }
+
+    boolean isNextFor(Standing standing) {
+        Disabling disabling = standing.disabling();
+        return disabling != null
+                && disabling.reason() == DisabledReason.BOUNCES
+                && disabling.at().equals(disabledAt)
+                && disabling.probes() == number - 1;
+    }
+
+    /** That of its job, and of its command. */
+    public String key() {
+        return "probe " + number + " of " + address + " " + disabledAt;
+    }
+}

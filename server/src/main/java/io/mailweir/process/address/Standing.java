@@ -1,0 +1,70 @@
+package io.mailweir.process.address;
+
+import io.mailweir.process.Address;
+import io.mailweir.process.bounce.Bounce;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that is known of an address now.
+ *
+ * @param waitingSince since when the breaker has kept it from being disabled
+ * @param unconfirmedUntil until when its bounces would disable it, if only they were proven
+ * @param revision rises with each change, so that a subscriber can tell a stale event
+ */
+record Standing(
+        Address address,
+        BounceScore score,
+        @Nullable Instant resetAt,
+        @Nullable Disabling disabling,
+        @Nullable Instant waitingSince,
+        @Nullable Instant unconfirmedUntil,
+        @Nullable Bounce lastBounce,
+        long revision) {
+    static Standing unknown(Address address) {
+        return unknown(address, 0);
+    }
+
+    static Standing unknown(Address address, long revision) {
+        return new Standing(address, BounceScore.ZERO, null, null, null, null, null, revision);
+    }
+
+    /** Null while it is enabled. */
+    @Nullable
+    DisabledReason reason() {
+        return disabling == null ? null : disabling.reason();
+    }
+
+    boolean wasResetSince(Instant time) {
+        return resetAt != null && !time.isAfter(resetAt);
+    }
+
+    /** Whether a bounce takes part in the score. One that was received before the last reset does not. */
+    boolean counts(Bounce bounce) {
+        return bounce.raisesScore() && !wasResetSince(bounce.receivedAt());
+    }
+
+    Standing rescored(BounceScore next, @Nullable Bounce last) {
+        return new Standing(address, next, resetAt, disabling, waitingSince, unconfirmedUntil, last, revision + 1);
+    }
+
+    Standing disabled(Disabling decision) {
+        return new Standing(address, score, resetAt, decision, null, null, lastBounce, revision + 1);
+    }
+
+    Standing waiting(Instant since) {
+        return new Standing(address, score, resetAt, null, since, null, lastBounce, revision + 1);
+    }
+
+    boolean isUnconfirmed(Instant now) {
+        return unconfirmedUntil != null && now.isBefore(unconfirmedUntil);
+    }
+
+    Standing unconfirmed(@Nullable Instant until) {
+        return new Standing(address, score, resetAt, disabling, waitingSince, until, lastBounce, revision + 1);
+    }
+
+    Standing reset(Instant at, BounceScore next) {
+        return new Standing(address, next, at, null, null, null, lastBounce, revision + 1);
+    }
+}

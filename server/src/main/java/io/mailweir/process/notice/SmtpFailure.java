@@ -1,0 +1,73 @@
+package io.mailweir.process.notice;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.mailweir.api.Kind;
+import io.mailweir.api.Recipient;
+import io.mailweir.core.Body;
+import io.mailweir.core.derive.Commands;
+import io.mailweir.core.derive.Origin;
+import io.mailweir.core.derive.Processor;
+import io.mailweir.parser.MailReader;
+import io.mailweir.process.Address;
+import io.mailweir.process.address.Scoring;
+import io.mailweir.process.report.Evidence;
+import io.mailweir.process.report.Report;
+import io.mailweir.process.report.Weight;
+import java.time.Instant;
+import java.util.List;
+
+/**
+ * A refusal that the application got while it was sending.
+ *
+ * @param probe whether it was we who got it, for a probe
+ */
+public record SmtpFailure(String address, int code, String text, boolean probe) {
+    public static final Commands.Type<SmtpFailure> COMMAND = new Commands.Type<>("smtp_failure", SmtpFailure.class);
+
+    private static final int MAX_TEXT_CHARS = 65_536;
+
+    /** Reads an application's JSON, or throws {@link BadInput}. */
+    public static SmtpFailure parse(byte[] json) {
+        Body body = Body.parse(json, List.of("address", "code", "text"));
+        return new SmtpFailure(
+                Address.in(body, "address").text(),
+                body.number("code", 100, 599),
+                requireNonNullElse(body.textOrNull("text", MAX_TEXT_CHARS), ""),
+                false);
+    }
+
+    /** The processor that puts each refusal on record. An erased person's is not kept, since it has their address. */
+    public static Processor processor(Scoring scoring) {
+        return Commands.processor(COMMAND, (round, command) -> {
+            Report report = command.payload().asReport(command.id(), command.receivedAt());
+            scoring.record(round, report, Origin.LIVE);
+            if (Scoring.isErased(round, report.address())) {
+                round.removeLast((_, tx) -> Commands.forget(tx, report.address().text()));
+            }
+        });
+    }
+
+    /** Whether it says that the address takes no mail. RFC 5321 section 4.2.3: of the passing failures, only 450 is about the mailbox. */
+    public boolean isAboutAddress() {
+        return (code == 450 || code >= 500) && Weight.blamesAddress(read(), Evidence.SENDER);
+    }
+
+    private Report asReport(long commandId, Instant receivedAt) {
+        Kind kind = code >= 500 || isAboutAddress() ? Kind.BOUNCE : Kind.DELAY;
+        return new Report(
+                Address.of(address),
+                Report.Carrier.command(commandId),
+                receivedAt,
+                false,
+                kind,
+                read(),
+                Evidence.SENDER,
+                probe,
+                null);
+    }
+
+    private Recipient read() {
+        return MailReader.readRefusal(address, code, text);
+    }
+}

@@ -1,0 +1,55 @@
+package io.mailweir.process.report;
+
+import io.mailweir.api.Term;
+import org.jspecify.annotations.Nullable;
+
+/** What shows that a bounce is real and whom it is about, from best to worst. */
+public enum Evidence implements Term {
+    SIGNED_RETURN_PATH(null),
+    SIGNED_MESSAGE_ID(null),
+    /** One of {@code bounces.reporters} has signed the report. */
+    AUTHENTICATED_REPORT(null),
+    /** The application or a probe got the refusal while sending. */
+    SENDER(null),
+    /** Our own mail server wrote the notice. Only {@link Trust#CONFIRMED} asks for that. */
+    OWN_SERVER(null),
+    VERP("its return path is not signed"),
+    EXPIRED_SIGNATURE("its signature had expired when it came"),
+    UNKNOWN_RETURN_PATH(
+            "its return path is unknown: it was issued after the backup that was restored, or to someone who was erased"),
+    WRONG_SIGNATURE("its signature is wrong, or its key was revoked"),
+    TEXT("it has no signed return path or Message-ID, and anyone can write its text");
+
+    private final @Nullable String doubt;
+
+    Evidence(@Nullable String doubt) {
+        this.doubt = doubt;
+    }
+
+    /** Whether a signature or the sender vouches for it. */
+    public boolean isSigned() {
+        return isBetterThan(OWN_SERVER);
+    }
+
+    /** A report that does not score for want of evidence is held for an operator. */
+    boolean scoresUnder(Trust trust) {
+        return switch (trust) {
+            case SIGNED -> isSigned();
+            case VERP -> isSigned() || this == VERP;
+            case CONFIRMED, ANY -> true;
+        };
+    }
+
+    public boolean disablesUnder(Trust trust) {
+        return trust == Trust.CONFIRMED ? doubt == null : scoresUnder(trust);
+    }
+
+    public boolean isBetterThan(Evidence other) {
+        return compareTo(other) < 0;
+    }
+
+    /** How a stranger could have made it, or null when it is proven. */
+    public @Nullable String doubt() {
+        return doubt;
+    }
+}
