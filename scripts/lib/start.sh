@@ -2,11 +2,15 @@
 # Starts the JVM on a folder that holds mailweir.jar. Sourced by the launchers of the sources and of a release.
 
 heap=-Xmx256m
+# In a heap this small, the serial collector's pauses are short, and it takes less of the processor than the default one.
+collector=-XX:+UseSerialGC
+# With the default limits, the optimising compiler takes a quarter of two cores for the first minutes of a flood, and gains nothing.
+inlining=(-XX:MaxInlineLevel=6 -XX:FreqInlineSize=100 -XX:InlineSmallCode=1000)
 
 # Writes the JVM's ahead-of-time cache, which halves the time to start. Another JVM than this one ignores it.
 # It gets no machine code, since an image runs on other processors than the one that has built it.
 make_start_cache() {
-  "$JAVA_HOME/bin/java" -XX:AOTCacheOutput="$1/start.$$.aot" "$heap" --enable-native-access=ALL-UNNAMED \
+  "$JAVA_HOME/bin/java" -XX:AOTCacheOutput="$1/start.$$.aot" "$heap" "$collector" --enable-native-access=ALL-UNNAMED \
     -XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching -XX:-AOTStubCaching \
     -cp "$1/mailweir.jar" io.mailweir.app.cli.Training </dev/null && mv "$1/start.$$.aot" "$1/start.aot"
 }
@@ -18,8 +22,9 @@ exec_mailweir() {
   local options=(-Xlog:disable -XX:+DisplayVMOutputToStderr --enable-native-access=ALL-UNNAMED)
   [ ! -f "$folder/start.aot" ] || options+=("-XX:AOTCache=$folder/start.aot")
   [[ "${JAVA_TOOL_OPTIONS-} ${JDK_JAVA_OPTIONS-}" == *-Xmx* ]] || options+=("$heap")
+  [[ "${JAVA_TOOL_OPTIONS-} ${JDK_JAVA_OPTIONS-} ${MAILWEIR_JAVA_OPTS-}" == *+Use*GC* ]] || options+=("$collector")
   # A command that ends within seconds is over before the optimising compiler has paid for its time.
-  case ${1-} in serve | edge | demo | backup | restore | copy-store) ;; *) options+=(-XX:TieredStopAtLevel=1) ;; esac
+  case ${1-} in serve | edge | demo | backup | restore | copy-store) options+=("${inlining[@]}") ;; *) options+=(-XX:TieredStopAtLevel=1) ;; esac
   # In the C locale the JVM cannot open a file whose name is not ASCII.
   case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in C | POSIX) export LC_ALL=C.UTF-8 ;; esac
 

@@ -18,18 +18,29 @@ public final class MailReader {
     private MailReader() {}
 
     /**
-     * Reads a mail from a stream, which the caller closes. Broken mail gives what could be read, with its {@link
+     * Reads a mail from a stream, which the caller closes. What saving it as a file may have done to it is undone.
+     * Broken mail gives what could be read, with its {@link
      * Mail#problems()}.
      *
      * @throws IOException only when the stream itself fails
      */
     public static Mail read(InputStream raw) throws IOException {
+        return readAsDelivered(SavedFile.repair(raw));
+    }
+
+    /** Like {@link #read}, for bytes that a mail protocol has brought. They are taken as they are. */
+    public static Mail readAsDelivered(InputStream raw) throws IOException {
         Message message = Message.read(raw);
         return new ReadMail(message, NOTICES.read(message));
     }
 
     /** A mail's header as bytes, for which little more than that is read from the stream. */
     public static byte[] headerOf(InputStream raw) throws IOException {
+        return Message.headerOf(SavedFile.repair(raw));
+    }
+
+    /** Like {@link #headerOf}, for bytes that a mail protocol has brought. */
+    public static byte[] headerAsDelivered(InputStream raw) throws IOException {
         return Message.headerOf(raw);
     }
 
@@ -56,7 +67,7 @@ public final class MailReader {
      * @param index the attachment's place in that list
      */
     public static void copyAttachment(InputStream raw, int index, OutputStream target) throws IOException {
-        Message.copyAttachment(raw, index, target);
+        Message.copyAttachment(SavedFile.repair(raw), index, target);
     }
 
     /** Reads an SMTP server's refusal of {@code address}, by the rules that read a bounce's diagnostic. */

@@ -215,7 +215,11 @@ public final class Subscription implements AutoCloseable {
     private List<Jobs.NewJob> jobsFor(ReadTransaction tx, List<EventLog.Head> next) {
         Map<Long, StoredMessage> causes = Messages.byId(
                 tx,
-                next.stream().map(EventLog.Head::cause).filter(Objects::nonNull).toList());
+                next.stream()
+                        .filter(event -> terms.wants(event.type(), null))
+                        .map(EventLog.Head::cause)
+                        .filter(Objects::nonNull)
+                        .toList());
         List<Jobs.NewJob> jobs = new ArrayList<>();
         for (EventLog.Head event : next) {
             StoredMessage cause = causes.get(event.cause());

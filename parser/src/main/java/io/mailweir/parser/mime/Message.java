@@ -38,11 +38,11 @@ public record Message(Header header, String preamble, List<Part> parts, List<Str
 
     /** A mail's bytes up to its first empty line, or as many of them as a header may have. */
     public static byte[] headerOf(InputStream raw) throws IOException {
-        InputStream in = Untidy.tidy(raw);
+
         var header = new ByteArrayOutputStream();
         byte[] buffer = new byte[4096];
-        byte last = 0;
-        for (int count; header.size() < MimeWalk.MAX_HEADER_BYTES && (count = in.read(buffer)) >= 0; ) {
+        byte last = '\n';
+        for (int count; header.size() < MimeWalk.MAX_HEADER_BYTES && (count = raw.read(buffer)) >= 0; ) {
             int end = 0;
             while (end < count && !(last == '\n' && (buffer[end] == '\n' || buffer[end] == '\r'))) {
                 last = buffer[end++];
@@ -60,9 +60,14 @@ public record Message(Header header, String preamble, List<Part> parts, List<Str
         return of(text.getBytes(UTF_8));
     }
 
+    /** Passes over the empty lines with which some servers begin a mail that they return. */
     public static Message of(byte[] bytes) {
+        int start = 0;
+        while (start < bytes.length && (bytes[start] == '\r' || bytes[start] == '\n')) {
+            start++;
+        }
         try {
-            return read(new ByteArrayInputStream(bytes));
+            return read(new ByteArrayInputStream(bytes, start, bytes.length - start));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

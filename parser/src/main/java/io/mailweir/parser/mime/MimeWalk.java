@@ -83,7 +83,7 @@ final class MimeWalk {
     /** Walks the mail and returns its problems. */
     List<String> over(InputStream raw) throws IOException {
         try {
-            walk(Untidy.tidy(raw));
+            walk(raw);
         } catch (LimitPassed e) {
             return List.of(e.getMessage() + ", and the rest was left out");
         } catch (MimeException | MimeIOException | MaxLineLimitException e) {

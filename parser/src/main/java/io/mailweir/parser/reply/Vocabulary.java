@@ -37,13 +37,17 @@ final class Vocabulary {
 
     /** The form in which words are compared. NFKC makes no-break spaces and full-width colons plain. */
     static String fold(String text) {
-        String plain = Normalizer.normalize(INVISIBLE.matcher(text).replaceAll(""), Normalizer.Form.NFKC);
-        return SPACES.matcher(plain)
-                .replaceAll(" ")
+        boolean isPlain = text.chars().allMatch(c -> c >= ' ' && c <= '~') && !text.contains("  "); // as most lines are
+        return (isPlain ? text : normalized(text))
                 .strip()
                 .replace(" :", ":")
                 .replace('’', '\'')
                 .toLowerCase(Locale.ROOT);
+    }
+
+    private static String normalized(String text) {
+        return SPACES.matcher(Normalizer.normalize(INVISIBLE.matcher(text).replaceAll(""), Normalizer.Form.NFKC))
+                .replaceAll(" ");
     }
 
     private static List<Entry> read() {

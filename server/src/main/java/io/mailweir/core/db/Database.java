@@ -32,10 +32,10 @@ public final class Database implements AutoCloseable {
     private final Connections readers;
     private final Pool upkeep = new Pool("store-upkeep", 1);
 
-    private Database(Dialect dialect, Closeable occupation) {
+    private Database(Dialect dialect, Closeable occupation) throws SQLException {
         this.dialect = dialect;
         this.occupation = occupation;
-        Migrations.apply(dialect, Migrations.LATEST);
+        Migrations.bringUpToDate(dialect);
         this.readers = new Connections("store-read", dialect, false, () -> {});
         // After a failover the old server may still answer readers, with data that no longer changes.
         this.writers = new Connections("store-write", dialect, true, dialect.isShared() ? readers::renew : () -> {});
@@ -47,7 +47,7 @@ public final class Database implements AutoCloseable {
             Closeable occupation = dialect.occupy();
             try {
                 return new Database(dialect, occupation);
-            } catch (RuntimeException e) {
+            } catch (SQLException | RuntimeException e) {
                 occupation.close();
                 throw e;
             }

@@ -3,6 +3,8 @@ package io.mailweir.core.db;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import io.mailweir.core.Failure;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.Arrays;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.MigrationState;
@@ -10,9 +12,23 @@ import org.flywaydb.core.api.MigrationState;
 /** Brings a store's tables up to this version. A migration that was released is never edited. */
 final class Migrations {
     static final String TABLE = "mailweir_schema";
-    static final String LATEST = "latest";
+    /** The version of the last migration. */
+    static final String LATEST = "4";
 
     private Migrations() {}
+
+    /** Loading Flyway takes a quarter of the time to start, so it is left alone when there is nothing to do. */
+    static void bringUpToDate(Dialect dialect) throws SQLException {
+        try (Connection connection = dialect.connect(false)) {
+            var tx = new ReadTransaction(new Statements(connection), dialect);
+            String last = "SELECT version FROM " + TABLE + " WHERE success ORDER BY installed_rank DESC LIMIT 1";
+            if (dialect.tables(tx).contains(TABLE)
+                    && tx.list(last, row -> row.text("version")).contains(LATEST)) {
+                return;
+            }
+        }
+        apply(dialect, LATEST);
+    }
 
     static void apply(Dialect dialect, String version) {
         HikariConfig config = dialect.writers();

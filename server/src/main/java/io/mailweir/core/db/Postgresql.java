@@ -21,14 +21,22 @@ final class Postgresql extends Dialect {
     /** The advisory lock that a copy holds on its target. */
     private static final long COPY_LOCK = 0x6d61696c77656972L;
 
-    private static final String BEGIN_READING = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ";
+    /**
+     * Every frequent query has an index. Without this, a plan that was made while a table was small goes on reading all of it until the
+     * server next analyses it. The price that this puts on a plan which must scan would in turn make the server compile it.
+     */
+    private static final String USE_INDEXES =
+            "set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true)";
+
+    private static final String READ_ONE_SNAPSHOT = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ";
+    private static final String BEGIN_READING = READ_ONE_SNAPSHOT + "; SELECT " + USE_INDEXES;
 
     /** A commit must reach the disk whatever the server's default is, and a paused node must lose its locks. */
     private static final String BEGIN_WRITING = """
             SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
-            SELECT set_config('lock_timeout', '%1$d', true), set_config('idle_in_transaction_session_timeout', '%1$d', true),
+            SELECT %2$s, set_config('lock_timeout', '%1$d', true), set_config('idle_in_transaction_session_timeout', '%1$d', true),
                    CASE current_setting('synchronous_commit') WHEN 'off' THEN set_config('synchronous_commit', 'on', true) END
-            """.formatted(Database.LOCK_WAIT.toMillis());
+            """.formatted(Database.LOCK_WAIT.toMillis(), USE_INDEXES);
 
     private final String location;
     private final String jdbcUrl;
@@ -120,7 +128,7 @@ final class Postgresql extends Dialect {
         Connection connection = DriverManager.getConnection(jdbcUrl, own);
         connection.setAutoCommit(false);
         var tx = new Transaction(new Statements(connection), this);
-        tx.runAll(BEGIN_READING);
+        tx.runAll(READ_ONE_SNAPSHOT);
         if (writes) {
             tx.exists("SELECT pg_advisory_xact_lock(?)", COPY_LOCK);
         }

@@ -220,6 +220,9 @@ final class Sqlite extends Dialect {
         config.addDataSourceProperty("synchronous", "FULL");
         config.addDataSourceProperty("fullfsync", "true"); // macOS does not flush the drive otherwise
         config.addDataSourceProperty("secure_delete", "true");
+        config.addDataSourceProperty(
+                "temp_store", "MEMORY"); // or a statement that writes many rows keeps its undo in a file
+
         config.addDataSourceProperty("cache_size", "-32000");
         config.addDataSourceProperty("journal_size_limit", String.valueOf(64 << 20));
         config.setConnectionInitSql("PRAGMA wal_autocheckpoint = 8000");

@@ -1,14 +1,14 @@
 package io.mailweir.core.derive;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
-import io.mailweir.core.Json;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 
 /** All the facts of one entity, by name. They are stored together, since a row for each costs four times as much. */
 public record Bundle(Map<String, Entry> facts) {
@@ -17,27 +17,29 @@ public record Bundle(Map<String, Entry> facts) {
     /**
      * What one run of a rule gave.
      *
-     * @param value a JSON null where the fact does not apply, or the rule failed
+     * @param value {@link Value#NONE} where the fact does not apply, or the rule failed
      */
     public record Entry(
             int version,
-            JsonNode value,
+            Value value,
 
             @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
             String error,
 
             List<Source> reads) {
+        public Entry {
+            value = requireNonNullElse(value, Value.NONE); // Jackson gives a JSON null as null
+        }
+
         /** Whether a reader would see no difference. */
         boolean hasValueOf(@Nullable Entry other) {
-            return other == null ? value.isNull() : value.equals(other.value);
+            return other == null ? value.isNone() : value.equals(other.value);
         }
     }
 
     public <T> Optional<T> value(String name, Class<T> type) {
         Entry entry = facts.get(name);
-        return entry == null || entry.value.isNull()
-                ? Optional.empty()
-                : Optional.of(Json.MAPPER.treeToValue(entry.value, type));
+        return entry == null ? Optional.empty() : entry.value.as(type);
     }
 
     /** The names of the facts whose values differ. */

@@ -16,6 +16,7 @@ public final class Dependencies implements Round.Overlay {
 
     private final Map<Read, Boolean> reads = new LinkedHashMap<>();
     private final Map<Source, Origin> changes = new LinkedHashMap<>();
+    private final Set<Source> changedSinceRead = new HashSet<>();
     private final List<Walks.Progress> progress = new ArrayList<>();
 
     private Dependencies() {}
@@ -36,11 +37,23 @@ public final class Dependencies implements Round.Overlay {
     }
 
     public void changed(Source source, Origin origin) {
+        changedSinceRead.add(source);
         changes.merge(source, origin, (first, second) -> second == Origin.LIVE ? second : first);
     }
 
+    /** What has changed since the heavy steps of this round have read the store. */
     public Set<Source> changed() {
+        return changedSinceRead;
+    }
+
+    /** What this round itself has changed. */
+    Set<Source> ownChanges() {
         return changes.keySet();
+    }
+
+    /** For a round whose heavy steps ran before the round that made these changes was committed. */
+    void inherit(Set<Source> earlierChanges) {
+        changedSinceRead.addAll(earlierChanges);
     }
 
     void note(Walks.Progress step) {

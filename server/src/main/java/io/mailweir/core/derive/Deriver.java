@@ -16,10 +16,14 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -63,6 +67,13 @@ public final class Deriver implements AutoCloseable {
 
     private record Batch(long revision, List<Inbox.Entry> entries, boolean isFull) {}
 
+    /**
+     * A batch whose heavy steps have been started.
+     *
+     * @param changedMeanwhile what the round before has changed, where they were started ahead of its commit
+     */
+    private record Started(Batch batch, List<CompletableFuture<Consumer<Round>>> steps, Set<Source> changedMeanwhile) {}
+
     private final Database database;
     private final Clock clock;
     private final Inbox inbox;
@@ -76,6 +87,8 @@ public final class Deriver implements AutoCloseable {
     private boolean leading;
     /** Those of the current round. */
     private List<Processor> processors = List.of();
+    /** The next round, where it was started while the last one was under way. */
+    private @Nullable Started ahead;
 
     /** @param configured is asked before each round, and gives the same list for as long as the settings stay the same */
     public Deriver(
@@ -126,7 +139,9 @@ public final class Deriver implements AutoCloseable {
             Thread.sleep(Loop.POLL); // mail that this node accepts is no reason to ask again at once
             return false;
         }
-        Batch batch = database.read(this::take);
+        Started early = ahead;
+        ahead = null;
+        Batch batch = early != null ? early.batch() : database.read(this::take);
         if (batch.entries().isEmpty()) {
             quarantine.inboxIsEmpty();
             return false;
@@ -134,7 +149,7 @@ public final class Deriver implements AutoCloseable {
         if (quarantine.isSearching()) {
             runAlone(batch);
         } else {
-            runTogether(batch);
+            runTogether(batch, early);
         }
         return true;
     }
@@ -149,6 +164,7 @@ public final class Deriver implements AutoCloseable {
                 quarantine.search();
             }
             processors = next;
+            ahead = null;
         }
         leading = holds;
         return holds;
@@ -166,15 +182,20 @@ public final class Deriver implements AutoCloseable {
         if (quarantine.isSearching()) {
             return new Batch(revision, quarantine.nextSuspect(Inbox.heads(tx)), true);
         }
-        Inbox.Share share = Inbox.share(tx);
+        Inbox.Share share = Inbox.share(tx, List.of());
         return new Batch(revision, share.entries(), share.isFull());
     }
 
-    private void runTogether(Batch batch) throws InterruptedException {
+    private void runTogether(Batch batch, @Nullable Started early) throws InterruptedException {
         long start = System.nanoTime();
         long arrivals = inbox.added().count();
         try {
-            run(batch, Processor::prepare);
+            Started started = early != null ? early : begin(batch, Processor::prepare);
+            Optional<Started> next = behind(batch).map(following -> begin(following, Processor::prepare));
+            finish(started)
+                    .ifPresent(changes ->
+                            ahead = next.map(following -> new Started(following.batch(), following.steps(), changes))
+                                    .orElse(null));
         } catch (RuntimeException | VirtualMachineError e) {
             if (StoreException.isOutage(e)) {
                 throw e;
@@ -199,7 +220,7 @@ public final class Deriver implements AutoCloseable {
     private void giveWay(Duration rest) throws InterruptedException {
         long end = System.nanoTime() + Math.min(rest.toNanos(), LONGEST_REST.toNanos());
         while (System.nanoTime() < end) {
-            if (database.read(tx -> PRESSING.stream().anyMatch(lane -> Inbox.hasWork(tx, lane)))) {
+            if (database.readHere(tx -> Inbox.hasWork(tx, PRESSING))) {
                 return;
             }
             Thread.sleep(GATHER);
@@ -221,26 +242,64 @@ public final class Deriver implements AutoCloseable {
                     entry.work().type(),
                     entry.work().ref());
         } else if (database.write(tx -> isCurrent(tx, batch) && quarantine.countAttempt(tx, entry))) {
-            quarantine.attempt(entry, () -> run(batch, (processor, slice) -> processor.prepareAlone(slice.getFirst())));
+            quarantine.attempt(
+                    entry, () -> finish(begin(batch, (processor, slice) -> processor.prepareAlone(slice.getFirst()))));
         }
     }
 
-    private void run(Batch batch, BiFunction<Processor, List<Work>, Consumer<Round>> preparation) {
-        List<CompletableFuture<Consumer<Round>>> preparing = slices(batch).stream()
-                .map(slice -> computing.submit(() -> preparation.apply(processor(slice.getFirst()), slice)))
-                .toList();
-        List<Consumer<Round>> steps = preparing.stream().map(Pool::result).toList();
+    /** The batch behind a full one, if it may be read while that is under way. Together they hold no more bytes than one round may. */
+    private Optional<Batch> behind(Batch batch) {
+        if (!batch.isFull() || !readsAhead(batch.entries())) {
+            return Optional.empty();
+        }
+        Inbox.Share next = database.read(tx -> Inbox.share(tx, batch.entries()));
+        Set<Long> refs =
+                batch.entries().stream().map(entry -> entry.work().ref()).collect(Collectors.toSet());
+        long bytes = Stream.concat(batch.entries().stream(), next.entries().stream())
+                .mapToLong(entry -> entry.work().bytes())
+                .sum();
+        boolean may = next.isFull()
+                && readsAhead(next.entries())
+                && bytes <= Inbox.MAX_BYTES
+                && next.entries().stream()
+                        .noneMatch(entry -> refs.contains(entry.work().ref()));
+        return may ? Optional.of(new Batch(batch.revision() + 1, next.entries(), true)) : Optional.empty();
+    }
+
+    private boolean readsAhead(List<Inbox.Entry> entries) {
+        return entries.stream()
+                .map(entry -> entry.work().type())
+                .distinct()
+                .allMatch(type -> processors.stream()
+                        .anyMatch(processor -> processor.type().equals(type) && processor.readsAhead()));
+    }
+
+    private Started begin(Batch batch, BiFunction<Processor, List<Work>, Consumer<Round>> heavyStep) {
+        List<CompletableFuture<Consumer<Round>>> steps = new ArrayList<>();
+        for (List<Work> slice : slices(batch)) {
+            Processor processor = processor(slice.getFirst());
+            steps.add(computing.submit(() -> heavyStep.apply(processor, slice)));
+        }
+        return new Started(batch, steps, Set.of());
+    }
+
+    /** Runs the light steps and commits. Returns what has changed, or nothing when another deriver came first. */
+    private Optional<Set<Source>> finish(Started started) {
+        List<Consumer<Round>> steps = started.steps().stream().map(Pool::result).toList();
         Round round = database.read(snapshot -> {
             var fresh = new Round(snapshot);
+            Dependencies.of(fresh).inherit(started.changedMeanwhile());
             steps.forEach(step -> step.accept(fresh));
             return fresh;
         });
-        commit(batch, tx -> round.write(tx, clock.instant()));
+        return commit(started.batch(), tx -> round.write(tx, clock.instant()))
+                ? Optional.of(Dependencies.of(round).ownChanges())
+                : Optional.empty();
     }
 
     /** The one commit point. When another deriver came first, the round is thrown away. */
-    private void commit(Batch batch, Consumer<Transaction> results) {
-        database.write(tx -> {
+    private boolean commit(Batch batch, Consumer<Transaction> results) {
+        boolean committed = database.write(tx -> {
             if (tx.update("UPDATE engine SET revision = revision + 1, in_use = 1 WHERE revision = ?", batch.revision())
                     == 0) {
                 return false;
@@ -251,6 +310,7 @@ public final class Deriver implements AutoCloseable {
         });
         inbox.processed().raise();
         events.grown().raise();
+        return committed;
     }
 
     private static boolean isCurrent(Transaction tx, Batch batch) {

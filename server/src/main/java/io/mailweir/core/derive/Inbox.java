@@ -6,6 +6,7 @@ import io.mailweir.core.threads.Signal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -98,12 +99,25 @@ public final class Inbox {
         return !next(tx, lane, 1).isEmpty();
     }
 
-    static Share share(ReadTransaction tx) {
+    static boolean hasWork(ReadTransaction tx, List<Lane> lanes) {
+        return !tx.listIn(
+                        "SELECT 1 FROM inbox WHERE lane IN (?) LIMIT 1",
+                        _ -> true,
+                        lanes.stream().map(Lane::number).toList())
+                .isEmpty();
+    }
+
+    /** @param taken those that a round which is under way has, and that are passed over */
+    static Share share(ReadTransaction tx, List<Entry> taken) {
+        Set<Long> takenIds = taken.stream().map(Entry::id).collect(Collectors.toSet());
         List<Entry> entries = new ArrayList<>();
         boolean isFull = false;
         for (Lane lane : Lane.values()) {
             int divisor = entries.isEmpty() ? 1 : LATER_LANES_DIVISOR;
-            List<Entry> waiting = next(tx, lane, MAX_ENTRIES / divisor);
+            List<Entry> waiting = next(tx, lane, MAX_ENTRIES / divisor + taken.size()).stream()
+                    .filter(entry -> !takenIds.contains(entry.id()))
+                    .limit(MAX_ENTRIES / divisor)
+                    .toList();
             int count = 0;
             for (long bytes = 0; count < waiting.size() && bytes < MAX_BYTES / divisor; count++) {
                 bytes += waiting.get(count).work().bytes();

@@ -20,7 +20,15 @@ public interface Processor {
      */
     Consumer<Round> prepare(List<Work> slice);
 
-    /** The same while the cause of a failed round is sought. Work on many things then takes only one. */
+    /**
+     * Whether its heavy step may run while the round before is still under way, if that round has only work of this sort and on other
+     * things. Its light step must then look at {@link Dependencies#changed}, which includes what that round has changed.
+     */
+    default boolean readsAhead() {
+        return false;
+    }
+
+    /** Like {@link #prepare}, while the cause of a failed round is sought. Work on many things then takes only one of them. */
     default Consumer<Round> prepareAlone(Work work) {
         return prepare(List.of(work));
     }

@@ -19,6 +19,7 @@ import java.util.List;
 final class Quarantine implements AutoCloseable {
     private static final String QUEUE = Deriver.QUARANTINE_QUEUE;
     static final int MAX_ATTEMPTS = 4;
+    private static final int SUSPECTS = 2 * Inbox.MAX_ENTRIES;
 
     private final Database database;
     private final Clock clock;
@@ -39,14 +40,14 @@ final class Quarantine implements AutoCloseable {
         releases.start();
     }
 
-    /** The culprit was in the round that failed, so it is among the next pieces of work. */
+    /** The culprit was in the round that failed or in the one that was read ahead, so it is among the next pieces of work. */
     void search() {
-        suspects = Inbox.MAX_ENTRIES;
+        suspects = SUSPECTS;
     }
 
     /** One of the lanes' first pieces, if there are any. The lanes take turns. */
     List<Inbox.Entry> nextSuspect(List<Inbox.Entry> heads) {
-        return heads.isEmpty() ? heads : List.of(heads.get((Inbox.MAX_ENTRIES - suspects) % heads.size()));
+        return heads.isEmpty() ? heads : List.of(heads.get((SUSPECTS - suspects) % heads.size()));
     }
 
     boolean isSearching() {

@@ -1,7 +1,6 @@
 package io.mailweir.core.derive;
 
 import io.mailweir.core.Failure;
-import io.mailweir.core.Json;
 import io.mailweir.core.Texts;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -14,8 +13,6 @@ import java.util.TreeSet;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.NullNode;
 
 /** Brings an entity's facts up to date. A rule runs only if it is new, or something that it read has changed. */
 public final class Rules<E> {
@@ -98,10 +95,10 @@ public final class Rules<E> {
     private Bundle.Entry run(Rule<E> rule, E entity, Bundle own, Bundle.@Nullable Entry last) {
         runs.increment();
         var trail = new Trail(rule.declared(), own);
-        JsonNode value = NullNode.getInstance();
+        Value value = Value.NONE;
         String error = null;
         try {
-            value = asJson(rule, rule.function().apply(entity, trail));
+            value = rule.function().apply(entity, trail);
         } catch (Trail.Gone e) {
             if (last != null) {
                 return last;
@@ -115,14 +112,5 @@ public final class Rules<E> {
             throw failure;
         }
         return failure != null && last != null ? last : new Bundle.Entry(rule.version(), value, error, trail.reads());
-    }
-
-    /** By way of the text, so that a value equals what the store gives back for it. */
-    private static JsonNode asJson(Rule<?> rule, @Nullable Object value) {
-        String json = Json.MAPPER.writeValueAsString(value);
-        if (json.length() > rule.maxChars()) {
-            throw new Failure("its value is longer than " + rule.maxChars() + " characters of JSON");
-        }
-        return Json.MAPPER.readTree(json);
     }
 }

@@ -124,7 +124,8 @@ public final class EventLog {
     public static Optional<Event> find(ReadTransaction tx, long number) {
         return tx.first(
                 "SELECT * FROM events WHERE number = ?",
-                row -> new Event(number, row.text("type"), row.time("happened_at"), row.text("data")),
+                row -> new Event(
+                        number, row.text("type"), row.time("happened_at"), row.text("subject"), row.text("data")),
                 number);
     }
 
@@ -159,7 +160,8 @@ public final class EventLog {
     public static List<Event> ofType(ReadTransaction tx, String type, long afterNumber, int limit) {
         return tx.list(
                 "SELECT * FROM events WHERE type = '" + type + "' AND number > ? ORDER BY number LIMIT ?",
-                row -> new Event(row.number("number"), type, row.time("happened_at"), row.text("data")),
+                row -> new Event(
+                        row.number("number"), type, row.time("happened_at"), row.text("subject"), row.text("data")),
                 afterNumber,
                 limit);
     }

@@ -1,5 +1,7 @@
 package io.mailweir.core.jobs;
 
+import static java.util.stream.Collectors.joining;
+
 import io.mailweir.core.Level;
 import io.mailweir.core.Texts;
 import io.mailweir.core.db.ReadTransaction;
@@ -8,12 +10,14 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A worker's side of the table of jobs. Every change to a claimed job names the fence under which it was claimed. */
 final class Claims {
@@ -26,6 +30,14 @@ final class Claims {
 
     static final String TRIED = " FROM jobs WHERE queue = ? AND state <> 'dead' AND attempts > 0";
 
+    /** The first jobs of each lane, in one exchange with the server. */
+    private static final String DUE = Stream.of(Level.values())
+                    .map(level -> "SELECT * FROM (SELECT " + level.ordinal() + " AS lane, rank AS place, id" + FRESH
+                            + " AND level = ? ORDER BY rank, id LIMIT ?) fresh UNION ALL ")
+                    .collect(joining())
+            + "SELECT * FROM (SELECT " + Level.values().length + " AS lane, due_at AS place, id" + TRIED
+            + " AND due_at <= ? ORDER BY due_at, id LIMIT ?) tried ORDER BY lane, place, id";
+
     private Claims() {}
 
     /** The ids of the jobs that may run, in lanes: new ones by level, and then those that were tried before. */
@@ -33,21 +45,14 @@ final class Claims {
         if (tx.exists("SELECT 1 FROM paused_queues WHERE queue = ?", queue)) {
             return List.of();
         }
-        List<List<Long>> lanes = new ArrayList<>();
-        for (Level level : Level.values()) {
-            lanes.add(tx.list(
-                    "SELECT id" + FRESH + " AND level = ? ORDER BY rank, id LIMIT ?",
-                    row -> row.number("id"),
-                    queue,
-                    level,
-                    limit));
-        }
-        lanes.add(tx.list(
-                "SELECT id" + TRIED + " AND due_at <= ? ORDER BY due_at, id LIMIT ?",
-                row -> row.number("id"),
-                queue,
-                now,
-                limit));
+        List<List<Long>> lanes = Stream.<List<Long>>generate(ArrayList::new)
+                .limit(Level.values().length + 1)
+                .toList();
+        List<Object> arguments = new ArrayList<>();
+        Stream.of(Level.values()).forEach(level -> Collections.addAll(arguments, queue, level, limit));
+        Collections.addAll(arguments, queue, now, limit);
+        tx.list(DUE, row -> Map.entry(row.integer("lane"), row.number("id")), arguments.toArray())
+                .forEach(job -> lanes.get(job.getKey()).add(job.getValue()));
         return lanes;
     }
 

@@ -118,7 +118,7 @@ public final class MailWriter {
         return tx
                 .insertAll(
                         """
-            INSERT INTO messages (mailbox, hash, size, received_at, stored_at, level, priority, rank, crlf_size, body_id, body_size)
+            INSERT INTO messages (mailbox, hash, size, received_at, stored_at, level, priority, rank, crlf_size, body_id, body_size, from_file)
             VALUES (?) ON CONFLICT DO NOTHING RETURNING id, hash, mailbox
             """,
                         copies,
@@ -143,7 +143,8 @@ public final class MailWriter {
                 priority.rank(),
                 draft.crlfSize(),
                 bodyOf(mail.hash()),
-                draft.size());
+                draft.size(),
+                mail.envelope().trace().protocol().bringsFiles());
     }
 
     /** Takes bytes that the mailbox has already, which may have come for another recipient this time. */

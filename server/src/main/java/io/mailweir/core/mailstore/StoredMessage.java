@@ -15,6 +15,7 @@ import java.util.HexFormat;
  * @param hash the SHA-256 of its bytes as they came, in hex
  * @param crlfSize its size once every line ends in CRLF
  * @param storedAt later than {@code receivedAt} for mail that was fetched or imported
+ * @param fromFile whether it came by a way that {@link WayIn#bringsFiles}
  */
 public record StoredMessage(
         long id,
@@ -24,6 +25,7 @@ public record StoredMessage(
         long crlfSize,
         Instant receivedAt,
         Instant storedAt,
+        boolean fromFile,
         Priority priority,
         Body body) {
     /** How much of a mail retention has left, from most to least. */
@@ -50,6 +52,7 @@ public record StoredMessage(
                 row.number("crlf_size"),
                 row.time("received_at"),
                 row.time("stored_at"),
+                row.flag("from_file"),
                 new Priority(row.term("level", Level.class), row.integer("priority"), row.time("rank")),
                 new Body(
                         row.number("body_id"),

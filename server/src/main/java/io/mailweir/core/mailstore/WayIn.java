@@ -20,6 +20,11 @@ public enum WayIn implements Term {
         return this == LMTP || this == HTTP || isSource();
     }
 
+    /** Whether what comes this way may have been saved as a file, which can change its line ends or put a byte-order mark before it. */
+    public boolean bringsFiles() {
+        return this == HTTP || this == MAILDIR || this == AMQP;
+    }
+
     public boolean isSource() {
         return this == IMAP || this == MAILDIR;
     }

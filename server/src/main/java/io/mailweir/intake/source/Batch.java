@@ -181,7 +181,8 @@ final class Batch implements Folder.Receiver, AutoCloseable {
             Optional<Delivery> known = around.database()
                     .read(tx -> arrival.findSame(tx)
                             .map(same -> Deliveries.ofSame(tx, same).getFirst()));
-            if (known.isEmpty() && !isNew(item, arrival.header())) {
+            if (known.isEmpty()
+                    && !isNew(item, arrival.header(source.location().trace().protocol()))) {
                 return new Step(item, Item.State.PASSED, null);
             }
             isPast = known.isPresent(); // which adds nothing
@@ -189,7 +190,7 @@ final class Batch implements Folder.Receiver, AutoCloseable {
         }
         Item.State next = isOurs && !source.readOnly() ? Item.State.STORED : Item.State.DONE;
         Envelope envelope = HeaderEnvelope.of(
-                arrival.header(),
+                arrival.header(source.location().trace().protocol()),
                 around.acceptance().mailboxes(),
                 source.location().trace());
         return new Step(

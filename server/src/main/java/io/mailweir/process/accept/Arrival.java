@@ -13,6 +13,7 @@ import io.mailweir.core.mailstore.MailWriter;
 import io.mailweir.core.mailstore.Messages;
 import io.mailweir.core.mailstore.NewMail;
 import io.mailweir.core.mailstore.StoredMessage;
+import io.mailweir.core.mailstore.WayIn;
 import io.mailweir.parser.MailReader;
 import io.mailweir.process.Mailboxes;
 import java.io.ByteArrayInputStream;
@@ -129,10 +130,12 @@ public final class Arrival implements AutoCloseable {
     }
 
     /** What the header says, once the mail has been written. */
-    public Mail header() {
+    public Mail header(WayIn way) {
         try {
             if (header == null) {
-                header = MailReader.readHeader(MailReader.headerOf(new ByteArrayInputStream(draft.head())));
+                var head = new ByteArrayInputStream(draft.head());
+                header = MailReader.readHeader(
+                        way.bringsFiles() ? MailReader.headerOf(head) : MailReader.headerAsDelivered(head));
             }
             return header;
         } catch (IOException e) {
@@ -156,7 +159,11 @@ public final class Arrival implements AutoCloseable {
                                 recipient -> mailboxOf(recipient, filing), LinkedHashMap::new, Collectors.toList()));
         List<NewMail.Destination> destinations = new ArrayList<>();
         byMailbox.forEach((mailbox, recipients) -> {
-            Level level = settings.priority().level(mailbox, envelope.sender(), this::header);
+            Level level = settings.priority()
+                    .level(
+                            mailbox,
+                            envelope.sender(),
+                            () -> header(envelope.trace().protocol()));
             destinations.add(
                     new NewMail.Destination(mailbox, recipients, settings.priorityOf(level, received, draft.size())));
         });

@@ -5,6 +5,7 @@ import io.mailweir.api.Fact;
 import io.mailweir.core.Failure;
 import io.mailweir.core.derive.Rule;
 import io.mailweir.core.derive.Rules;
+import io.mailweir.core.derive.Value;
 import io.mailweir.parser.BuiltIn;
 import java.util.Collections;
 import java.util.HashMap;
@@ -48,14 +49,25 @@ public final class Extensions {
                     name,
                     extension.version(),
                     extension.reads().stream().map(Fact::name).collect(Collectors.toUnmodifiableSet()),
-                    isBuiltIn(name) ? Integer.MAX_VALUE : MAX_VALUE_CHARS, // the parser bounds those
-                    (input, trail) -> extension.derive(new RecordingReader(input, trail)));
+                    (input, trail) -> valueOf(name, extension.derive(new RecordingReader(input, trail))));
         } catch (RuntimeException | LinkageError e) {
             throw new Failure(
                     "the extension " + extension.getClass().getName() + " is broken: " + Failure.describe(e)
                             + "; mend or remove its jar",
                     e);
         }
+    }
+
+    /** The built-in facts are records that the parser has bounded. A user's value can be anything. */
+    private static Value valueOf(String fact, @Nullable Object derived) {
+        if (isBuiltIn(fact)) {
+            return Value.sharing(derived);
+        }
+        Value value = Value.copyOf(derived);
+        if (value.text().length() > MAX_VALUE_CHARS) {
+            throw new Failure("its value is longer than " + MAX_VALUE_CHARS + " characters of JSON");
+        }
+        return value;
     }
 
     public static boolean isBuiltIn(String fact) {

@@ -13,6 +13,8 @@ import io.mailweir.core.derive.Bundle;
 import io.mailweir.core.mailstore.StoredMessage;
 import io.mailweir.process.Address;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -114,12 +116,28 @@ public final class FactTable {
                 "SELECT message_id FROM message_facts WHERE message_id IN (?)", row -> row.number("message_id"), ids);
     }
 
-    /** A sender's processed mail before an id, newest first. */
-    public static List<StoredMessage> latestFrom(ReadTransaction tx, Address sender, long beforeId, int limit) {
-        return tx.list("""
-                SELECT m.* FROM message_facts f JOIN messages m ON m.id = f.message_id
-                WHERE f.sender = ? AND f.message_id < ? ORDER BY f.message_id DESC LIMIT ?
-                """, StoredMessage::from, sender.text(), beforeId, limit);
+    /**
+     * When a sender's other mail to a mailbox was received, within some time of one message.
+     *
+     * @param searched how many of the sender's mails before that message are looked at
+     */
+    public static List<Instant> earlierFrom(
+            ReadTransaction tx, Address sender, StoredMessage message, Duration within, int searched, int limit) {
+        return tx.list(
+                """
+       SELECT m.received_at FROM (
+           SELECT message_id FROM message_facts WHERE sender = ? AND message_id < ? ORDER BY message_id DESC LIMIT ?) f
+       CROSS JOIN messages m
+       WHERE m.id = f.message_id AND m.mailbox || '' = ? AND m.received_at > ? AND m.received_at < ? LIMIT ?
+       """,
+                row -> row.time("received_at"),
+                sender.text(),
+                message.id(),
+                searched,
+                message.mailbox(),
+                message.receivedAt().minus(within),
+                message.receivedAt().plus(within),
+                limit);
     }
 
     public static void raiseRevisions(Transaction tx, long by) {

@@ -4,8 +4,8 @@ import io.mailweir.api.Audience;
 import io.mailweir.api.Fact;
 import io.mailweir.api.Heading;
 import io.mailweir.api.Verdict;
-import io.mailweir.core.Json;
 import io.mailweir.core.derive.Bundle;
+import io.mailweir.core.derive.Value;
 import io.mailweir.process.classify.Extensions;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -15,7 +15,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.NullNode;
 
 /** A mail's facts, with the built-in ones in their own types. */
 public record MailFacts(Bundle bundle, Heading heading, Verdict verdict, Audience audience) {
@@ -64,9 +63,9 @@ public record MailFacts(Bundle bundle, Heading heading, Verdict verdict, Audienc
                 verdict.problems());
         Map<String, Bundle.Entry> entries = new LinkedHashMap<>();
         bundle.facts().forEach((name, entry) -> {
-            JsonNode value = name.equals(Fact.VERDICT.name())
-                    ? Json.MAPPER.valueToTree(shortVerdict)
-                    : Extensions.isBuiltIn(name) ? entry.value() : NullNode.getInstance();
+            Value value = name.equals(Fact.VERDICT.name())
+                    ? Value.sharing(shortVerdict)
+                    : Extensions.isBuiltIn(name) ? entry.value() : Value.NONE;
             entries.put(name, new Bundle.Entry(entry.version(), value, entry.error(), List.of()));
         });
         return new Bundle(entries);
@@ -77,7 +76,7 @@ public record MailFacts(Bundle bundle, Heading heading, Verdict verdict, Audienc
         Map<String, JsonNode> added = new TreeMap<>();
         bundle.facts().forEach((name, entry) -> {
             if (!Extensions.isBuiltIn(name)) {
-                added.put(name, entry.value());
+                added.put(name, entry.value().tree());
             }
         });
         return added;

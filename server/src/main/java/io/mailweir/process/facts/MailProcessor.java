@@ -54,6 +54,11 @@ public final class MailProcessor implements Processor {
     }
 
     @Override
+    public boolean readsAhead() {
+        return true;
+    }
+
+    @Override
     public Consumer<Round> prepare(List<Work> slice) {
         List<Evaluator.Evaluated> mails =
                 evaluator.fromScratch(slice.stream().map(Work::ref).toList());

@@ -1,7 +1,5 @@
 package io.mailweir.process.retention;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import io.mailweir.api.Kind;
 import io.mailweir.api.Mail;
 import io.mailweir.api.Verdict;
@@ -21,7 +19,6 @@ import io.mailweir.process.facts.MailFacts;
 import io.mailweir.process.stored.Reading;
 import io.mailweir.process.stored.Stub;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
@@ -106,11 +103,7 @@ public final class Stubs {
 
     private boolean declaresNotice(ReadTransaction tx, StoredMessage message) {
         try {
-            InputStream stored = bodies.openWithin(tx, message);
-            return MailReader.declaresNotice(
-                    message.isWhole()
-                            ? MailReader.headerOf(stored)
-                            : Stub.read(stored).header().getBytes(ISO_8859_1));
+            return MailReader.declaresNotice(Reading.headerOf(message, bodies.openWithin(tx, message)));
         } catch (IOException | Bodies.Missing _) {
             return false; // what cannot be read is left alone
         }
@@ -128,7 +121,7 @@ public final class Stubs {
             if (!message.isWhole()) {
                 return Stub.read(bodies.open(message));
             }
-            byte[] header = MailReader.headerOf(bodies.open(message));
+            byte[] header = Reading.headerOf(message, bodies.open(message));
             Mail mail = new Reading(message, () -> bodies.open(message)).orNull();
             return Stub.of(header, mail != null ? mail : MailReader.readHeader(header));
         } catch (IOException e) {

@@ -1,5 +1,6 @@
 package io.mailweir.process.stored;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
 import io.mailweir.api.Kind;
@@ -59,7 +60,18 @@ public final class Reading implements Supplier<Mail> {
                     ? stub.readHeader()
                     : new StubMail(stub, message.body().kept() == StoredMessage.Kept.TEXT);
         }
-        return headerOnly ? MailReader.readHeader(MailReader.headerOf(raw.get())) : MailReader.read(raw.get());
+        if (headerOnly) {
+            return MailReader.readHeader(headerOf(message, raw.get()));
+        }
+        return message.fromFile() ? MailReader.read(raw.get()) : MailReader.readAsDelivered(raw.get());
+    }
+
+    /** The bytes of a stored mail's header, which outlive retention. */
+    public static byte[] headerOf(StoredMessage message, InputStream stored) throws IOException {
+        if (!message.isWhole()) {
+            return Stub.read(stored).header().getBytes(ISO_8859_1);
+        }
+        return message.fromFile() ? MailReader.headerOf(stored) : MailReader.headerAsDelivered(stored);
     }
 
     /** Parses now. A failure of the store is thrown, since it says nothing about the mail. */

@@ -1,6 +1,5 @@
 package io.mailweir.process.view;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.mailweir.core.db.ReadTransaction;
@@ -11,6 +10,8 @@ import io.mailweir.process.Address;
 import io.mailweir.process.facts.FactTable;
 import io.mailweir.process.facts.MessageState;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -45,16 +46,16 @@ final class Answerability {
 
     private static boolean isLooping(ReadTransaction tx, MessageState state) {
         StoredMessage message = state.message();
-        Address sender = Address.of(
-                requireNonNullElse(requireNonNull(state.facts()).heading().from(), ""));
-        List<Duration> gaps = FactTable.latestFrom(tx, sender, message.id(), EARLIER_MAILS).stream()
-                .filter(earlier -> earlier.mailbox().equals(message.mailbox()))
-                .map(earlier -> Duration.between(earlier.receivedAt(), message.receivedAt())
-                        .abs())
-                .toList();
+        Address sender = Address.of(requireNonNullElse(state.heading().from(), ""));
+        // Either these are all that lie within the longest period, or they are enough for a loop by themselves.
+        List<Instant> earlier = FactTable.earlierFrom(
+                tx, sender, message, Collections.max(LOOPS.keySet()), EARLIER_MAILS, Collections.max(LOOPS.values()));
         return LOOPS.entrySet().stream()
-                .anyMatch(loop -> gaps.stream()
-                                .filter(gap -> gap.compareTo(loop.getKey()) < 0)
+                .anyMatch(loop -> earlier.stream()
+                                .filter(time -> Duration.between(time, message.receivedAt())
+                                                .abs()
+                                                .compareTo(loop.getKey())
+                                        < 0)
                                 .count()
                         >= loop.getValue());
     }

@@ -2,6 +2,7 @@ package io.mailweir.process.view;
 
 import io.mailweir.core.Json;
 import io.mailweir.core.db.Database;
+import io.mailweir.core.db.ReadTransaction;
 import io.mailweir.core.events.Event;
 import io.mailweir.core.events.EventLog;
 import io.mailweir.process.address.Breaker;
@@ -11,6 +12,7 @@ import io.mailweir.process.conversation.Threading;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Gives events the form in which they are listed and sent. */
@@ -58,15 +60,19 @@ public final class EventReader {
 
     /** Empty once it has expired. */
     public Optional<ObjectNode> show(long number) {
-        return database.read(tx -> EventLog.find(tx, number)).map(this::show);
+        return database.read(tx -> EventLog.find(tx, number).map(event -> begin(tx, event)))
+                .map(Supplier::get);
     }
 
-    private ObjectNode show(Event event) {
+    private Supplier<ObjectNode> begin(ReadTransaction tx, Event event) {
+        Supplier<ObjectNode> content = event.type().startsWith("message.")
+                ? messages.beginContent(tx, Long.parseLong(event.subject()), MAX_TEXT_CHARS)
+                : Json::object;
+        return () -> show(event, Json.read(event.data(), ObjectNode.class).setAll(content.get()));
+    }
+
+    private ObjectNode show(Event event, ObjectNode data) {
         long number = event.number();
-        ObjectNode data = Json.read(event.data(), ObjectNode.class);
-        if (event.type().startsWith("message.")) {
-            data.setAll(messages.content(data.path("id").asLong(), MAX_TEXT_CHARS));
-        }
         return Json.object()
                 .put("id", log.id(number))
                 .put("sequence", number)

@@ -35,7 +35,7 @@ public record Explanation(
                 .facts()
                 .forEach((name, entry) -> facts.add(new Explained(
                         name,
-                        entry.value(),
+                        entry.value().tree(),
                         entry.error(),
                         extensions.makerOf(name),
                         entry.version(),

@@ -1,14 +1,12 @@
 package io.mailweir.process.view;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.util.Objects.requireNonNull;
-
 import io.mailweir.api.Fact;
 import io.mailweir.api.Heading;
 import io.mailweir.api.Kind;
 import io.mailweir.api.Mail;
 import io.mailweir.core.Json;
 import io.mailweir.core.db.Database;
+import io.mailweir.core.db.ReadTransaction;
 import io.mailweir.core.derive.Round;
 import io.mailweir.core.mailstore.Bodies;
 import io.mailweir.core.mailstore.Deliveries;
@@ -36,14 +34,17 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Answers questions about stored messages, in the JSON of the API. */
 public final class MessageReader implements AutoCloseable {
+    /** Mail up to this size is fetched together with its facts, and held while it waits to be parsed. */
+    private static final int SMALL_BYTES = 32 << 10;
+
     private static final int LARGE_BYTES = 256 << 10;
 
     private final Database database;
@@ -82,23 +83,40 @@ public final class MessageReader implements AutoCloseable {
     Optional<ObjectNode> show(long id, int maxChars) {
         return database.read(tx -> MessageList.find(tx, id)).map(listed -> {
             MessageState state = withFacts(listed.state());
-            List<Delivery> deliveries = database.read(tx -> Deliveries.of(tx, id));
-            Optional<CheckedTag> answered =
-                    database.read(tx -> new SignedTags(tx).answeredBy(deliveries, state.heading(), state.verdict()));
-            MessageView view = MessageView.of(
-                    state,
-                    listed.conversation(),
-                    deliveries,
-                    answered.map(CheckedTag::mail).orElse(null));
-            return Json.object(view).setAll(content(state, deliveries, maxChars));
+            return database.<Supplier<ObjectNode>>read(tx -> {
+                        List<Delivery> deliveries = Deliveries.of(tx, id);
+                        Optional<CheckedTag> answered =
+                                new SignedTags(tx).answeredBy(deliveries, state.heading(), state.verdict());
+                        MessageView view = MessageView.of(
+                                state,
+                                listed.conversation(),
+                                deliveries,
+                                answered.map(CheckedTag::mail).orElse(null));
+                        Supplier<ObjectNode> content = beginContent(tx, state, deliveries, maxChars);
+                        return () -> Json.object(view).setAll(content.get());
+                    })
+                    .get();
         });
     }
 
-    /** What an event does not keep of its message. */
-    ObjectNode content(long id, int maxChars) {
-        var stored = database.read(
-                tx -> Map.entry(FactTable.findBrief(tx, List.of(id)).getFirst(), Deliveries.of(tx, id)));
-        return content(withFacts(stored.getKey()), stored.getValue(), maxChars);
+    /** What an event does not keep of its message. This reads the store, and the supplier then parses the mail outside the transaction. */
+    Supplier<ObjectNode> beginContent(ReadTransaction tx, long id, int maxChars) {
+        return beginContent(tx, FactTable.findBrief(tx, List.of(id)).getFirst(), Deliveries.of(tx, id), maxChars);
+    }
+
+    private Supplier<ObjectNode> beginContent(
+            ReadTransaction tx, MessageState state, List<Delivery> deliveries, int maxChars) {
+        StoredMessage message = state.message();
+        Optional<Objection> known = Answerability.known(tx, state, deliveries);
+        Supplier<InputStream> raw =
+                message.body().size() < SMALL_BYTES ? bodies.begin(tx, message) : () -> bodies.open(message);
+        return () -> read(message, raw, mail -> {
+            Objection objection = Stream.of(Objection.to(mail, state.audience()), known)
+                    .flatMap(Optional::stream)
+                    .min(Comparator.naturalOrder())
+                    .orElse(null);
+            return Json.object(MessageContent.of(message, mail, objection, maxChars));
+        });
     }
 
     public Optional<Explanation> explain(long id) {
@@ -128,9 +146,7 @@ public final class MessageReader implements AutoCloseable {
 
     /** The header's bytes, which outlive retention. */
     public byte[] header(StoredMessage message) throws IOException {
-        return message.isWhole()
-                ? MailReader.headerOf(bodies.open(message))
-                : Stub.read(bodies.open(message)).header().getBytes(ISO_8859_1);
+        return Reading.headerOf(message, bodies.open(message));
     }
 
     /** What retention has left of a mail, as a mail: its header and its text, with a line that says so. */
@@ -157,7 +173,10 @@ public final class MessageReader implements AutoCloseable {
         Kind corrected = database.read(tx -> MessageList.find(tx, message.id()))
                 .map(listed -> listed.state().flags().correctedKind())
                 .orElse(null);
-        return read(message, mail -> corrected == null ? mail : MailWithVerdict.corrected(mail, corrected));
+        return read(
+                message,
+                () -> bodies.open(message),
+                mail -> corrected == null ? mail : MailWithVerdict.corrected(mail, corrected));
     }
 
     private MessageState withFacts(MessageState state) {
@@ -170,22 +189,10 @@ public final class MessageReader implements AutoCloseable {
         return new MessageState(state.message(), mail.flags(), mail.facts(), false, state.revision());
     }
 
-    private ObjectNode content(MessageState state, List<Delivery> deliveries, int maxChars) {
-        Optional<Objection> known = database.read(tx -> Answerability.known(tx, state, deliveries));
-        return read(state.message(), mail -> {
-            Objection objection = Stream.of(
-                            Objection.to(mail, requireNonNull(state.facts()).audience()), known)
-                    .flatMap(Optional::stream)
-                    .min(Comparator.naturalOrder())
-                    .orElse(null);
-            return Json.object(MessageContent.of(state.message(), mail, objection, maxChars));
-        });
-    }
-
     /** Large mail has threads of its own, so that it cannot keep an urgent reply from being shown. */
-    private <T> T read(StoredMessage message, Function<Mail, T> use) {
+    private <T> T read(StoredMessage message, Supplier<InputStream> raw, Function<Mail, T> use) {
         return (message.body().size() < LARGE_BYTES ? parsing : parsingLarge)
-                .call(() -> use.apply(new Reading(message, () -> bodies.open(message)).orEmpty()));
+                .call(() -> use.apply(new Reading(message, raw).orEmpty()));
     }
 
     @Override

@@ -1,4 +1,4 @@
-package io.mailweir.parser.mime;
+package io.mailweir.parser;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -11,17 +11,17 @@ import org.apache.commons.io.input.CloseShieldInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Undoes what saving a mail as a file may have done to it. */
-final class Untidy {
+final class SavedFile {
     private static final int LOOKAHEAD = 4096;
     private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(UTF_8);
 
-    private Untidy() {}
+    private SavedFile() {}
 
     /**
      * Skips a byte-order mark and empty lines at the start. When the first line ends in a lone CR, every CR becomes LF.
      * A leading {@code From } line needs no care: it is not a field, and so is passed over like any such line.
      */
-    static InputStream tidy(InputStream raw) throws IOException {
+    static InputStream repair(InputStream raw) throws IOException {
         byte[] head = raw.readNBytes(LOOKAHEAD);
         int start = head.length >= 3 && Arrays.equals(head, 0, 3, BYTE_ORDER_MARK, 0, 3) ? 3 : 0;
         while (start < head.length && isLineEnd(head[start])) {
