@@ -128,6 +128,8 @@
             <forkCount>4</forkCount>
             <!-- No test runs long enough for the optimising compiler to pay for its time. -->
             <argLine>--enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+            <!-- The longest tests come first in this order, so that none runs alone at the end. -->
+            <runOrder>reversealphabetical</runOrder>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <properties>

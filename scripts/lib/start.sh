@@ -4,8 +4,8 @@
 heap=-Xmx256m
 # In a heap this small, the serial collector's pauses are short, and it takes less of the processor than the default one.
 collector=-XX:+UseSerialGC
-# With the default limits, the optimising compiler takes a quarter of two cores for the first minutes of a flood, and gains nothing.
-inlining=(-XX:MaxInlineLevel=6 -XX:FreqInlineSize=100 -XX:InlineSmallCode=1000)
+# With less to inline, the optimising compiler is done sooner. On two cores it takes a good share of the first minutes of a flood.
+inlining=-XX:InlineSmallCode=1000
 
 # Writes the JVM's ahead-of-time cache, which halves the time to start. Another JVM than this one ignores it.
 # It gets no machine code, since an image runs on other processors than the one that has built it.
@@ -24,7 +24,7 @@ exec_mailweir() {
   [[ "${JAVA_TOOL_OPTIONS-} ${JDK_JAVA_OPTIONS-}" == *-Xmx* ]] || options+=("$heap")
   [[ "${JAVA_TOOL_OPTIONS-} ${JDK_JAVA_OPTIONS-} ${MAILWEIR_JAVA_OPTS-}" == *+Use*GC* ]] || options+=("$collector")
   # A command that ends within seconds is over before the optimising compiler has paid for its time.
-  case ${1-} in serve | edge | demo | backup | restore | copy-store) options+=("${inlining[@]}") ;; *) options+=(-XX:TieredStopAtLevel=1) ;; esac
+  case ${1-} in serve | edge | demo | backup | restore | copy-store) options+=("$inlining") ;; *) options+=(-XX:TieredStopAtLevel=1) ;; esac
   # In the C locale the JVM cannot open a file whose name is not ASCII.
   case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in C | POSIX) export LC_ALL=C.UTF-8 ;; esac
 

@@ -14,10 +14,12 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Runs the launcher in a copy of the sources that has never been built. */
+@Tag("slow")
 class LauncherTest {
     private record Run(int status, String out, String err) {}
 

@@ -24,18 +24,21 @@ import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Tries each limit just under and far over, against a process with the launcher's heap that ends when that runs out. Time is
  * capped only so that work which grows too fast fails, and does not hang.
  */
 @Timeout(value = 3, unit = TimeUnit.MINUTES)
+@Tag("slow")
 class LimitsTest {
     /** @param passes whether an input of a size is taken whole */
     record Limit(String name, int under, int farOver, Attempt passes) {
@@ -56,7 +59,7 @@ class LimitsTest {
 
     @BeforeAll
     static void serve(@TempDir Path folder) throws IOException {
-        process = new MailweirProcess(folder, Map.of(), """
+        process = MailweirProcess.forHeavyWork(folder, Map.of(), """
                 data_dir = '.'
                 return_path.address = 'bounces@app.example'
                 http = {listen = '127.0.0.1:0', admin_token = '%s'}
@@ -319,13 +322,15 @@ class LimitsTest {
     private static boolean readWhole(String mail) throws Exception {
         String id = http.ingest("", mail);
         http.awaitIdle();
-        for (String folder : List.of("INBOX", "Bounces")) {
-            assertThat(said(
-                            "imap",
-                            "a LOGIN default " + Http.ADMIN_TOKEN + "\r\nb EXAMINE " + folder
-                                    + "\r\nc UID FETCH * (ENVELOPE BODYSTRUCTURE)\r\n"))
-                    .endsWith("c OK Done\r\n");
-        }
+        JsonNode stored = http.get("/v1/messages?limit=1").at("/items/0");
+        assertThat(stored.get("id").asString()).isEqualTo(id);
+        String folder = stored.get("kind").asString().equals("message") ? "INBOX" : "Bounces";
+        assertThat(said(
+                        "imap",
+                        "a LOGIN default " + Http.ADMIN_TOKEN + "\r\nb EXAMINE " + folder
+                                + "\r\nc UID FETCH * (ENVELOPE BODYSTRUCTURE)\r\n"))
+                .contains("BODYSTRUCTURE")
+                .endsWith("c OK Done\r\n");
         return http.get("/v1/messages/" + id).get("error").isNull();
     }
 }

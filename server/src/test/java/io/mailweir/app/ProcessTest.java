@@ -22,9 +22,11 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What only a real process shows: signals, kills and the size of the heap. */
+@Tag("slow")
 class ProcessTest extends StoreTest {
     @Test
     void theLogCanBeJson() throws IOException {
@@ -75,7 +77,7 @@ class ProcessTest extends StoreTest {
     @Test
     void tenMailsOfFiftyMegabytesAtOnceFitTheHeap() throws Exception {
         Application app = closing(new Application());
-        MailweirProcess process = serve(app.toml("app"));
+        MailweirProcess process = closing(MailweirProcess.forHeavyWork(folder, environment, app.toml("app")));
         Endpoint lmtp = process.endpoint("lmtp");
         Http http = closing(new Http(process.endpoint("http")));
         byte[] rest = Mails.ofSize((50 << 20) - 10).getBytes(UTF_8);

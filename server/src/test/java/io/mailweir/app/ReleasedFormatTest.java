@@ -233,4 +233,9 @@ class ReleasedFormatTest extends ServiceTest {
                                     : " = " + now.asString("null")));
         }
     }
+
+    @Override
+    protected boolean startsMigrated() {
+        return false;
+    }
 }

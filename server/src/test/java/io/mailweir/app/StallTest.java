@@ -19,9 +19,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Supplier;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Each test holds something in place, and only then has others do their work. One that stalled would never end. */
+@Tag("slow")
 class StallTest extends ServiceTest {
     /** More than there are carriers, connections to the store or threads in any pool. */
     private static final int MANY = 2 * Runtime.getRuntime().availableProcessors() + 8;

@@ -20,11 +20,13 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 /** The whole life of an address, with the example site, Postfix and RabbitMQ. A second Mailweir plays the far mail server. */
+@Tag("slow")
 class StoryTest extends ServiceTest {
     private static final String OLD = "ann@old.example";
 

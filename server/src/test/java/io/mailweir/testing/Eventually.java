@@ -12,7 +12,8 @@ public final class Eventually {
         Awaitility.await()
                 .atMost(Duration.ofSeconds(Long.getLong("patience", 90)))
                 .pollDelay(Duration.ZERO)
-                .pollInterval(Duration.ofMillis(20))
+                .pollInterval(
+                        (count, _) -> Duration.ofMillis(Math.min(5L * count, 200))) // asking takes processor time too
                 .dontCatchUncaughtExceptions()
                 .ignoreExceptions()
                 .untilAsserted(assertion);

@@ -1,17 +1,23 @@
 package io.mailweir.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mailweir.app.cli.Main;
 import io.mailweir.link.net.Endpoint;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** {@code mailweir serve} in a process of its own, with the launcher's heap. */
 public final class MailweirProcess implements AutoCloseable {
@@ -24,23 +30,72 @@ public final class MailweirProcess implements AutoCloseable {
 
     public MailweirProcess(Class<?> main, Path folder, Map<String, String> environment, String toml)
             throws IOException {
+        this(main, "-XX:TieredStopAtLevel=1", folder, environment, toml);
+    }
+
+    /** With the optimising compiler, which pays for its time only on large inputs. */
+    public static MailweirProcess forHeavyWork(Path folder, Map<String, String> environment, String toml)
+            throws IOException {
+        return new MailweirProcess(Main.class, "-XX:InlineSmallCode=1000", folder, environment, toml);
+    }
+
+    private MailweirProcess(Class<?> main, String compiler, Path folder, Map<String, String> environment, String toml)
+            throws IOException {
         log = Files.createTempFile(folder, "serve", ".log");
         Path config = Files.writeString(folder.resolve("mailweir.toml"), toml);
-        var builder = new ProcessBuilder(
-                        System.getProperty("java.home") + "/bin/java",
-                        "-Xmx256m",
-                        "-XX:+ExitOnOutOfMemoryError",
-                        "-XX:TieredStopAtLevel=1",
-                        "--enable-native-access=ALL-UNNAMED",
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        main.getName(),
+        var builder = java(
+                        List.of(compiler, "-XX:SharedArchiveFile=" + loadedClasses()),
+                        main,
                         "serve",
                         "--config=" + config)
                 .redirectError(log.toFile());
-        builder.environment().keySet().removeIf(name -> name.startsWith("MAILWEIR_") || name.endsWith("_OPTIONS"));
+
         builder.environment().putAll(environment);
         process = builder.start();
+    }
+
+    private static ProcessBuilder java(List<String> options, Class<?> main, String... args) {
+        // An archive of classes takes only jars, and no folder may come before those.
+        String classPath = Stream.of(System.getProperty("java.class.path").split(":"))
+                .sorted(Comparator.comparing(entry -> !entry.endsWith(".jar")))
+                .collect(joining(":"));
+        var builder = new ProcessBuilder(Stream.of(
+                        List.of(
+                                System.getProperty("java.home") + "/bin/java",
+                                "-Xmx256m",
+                                "-XX:+ExitOnOutOfMemoryError",
+                                "-XX:+UseSerialGC",
+                                "-Xlog:disable",
+                                "--enable-native-access=ALL-UNNAMED"),
+                        options,
+                        List.of("-cp", classPath, main.getName()),
+                        List.of(args))
+                .flatMap(List::stream)
+                .toList());
+        builder.environment().keySet().removeIf(name -> name.startsWith("MAILWEIR_") || name.endsWith("_OPTIONS"));
+        return builder;
+    }
+
+    /** An archive of the libraries' classes, which halves the time to start. The first test that needs it makes it for all. */
+    private static synchronized Path loadedClasses() throws IOException {
+        Path archive = Path.of("target/classes.jsa").toAbsolutePath();
+        try (var lock = FileChannel.open(
+                        Path.of(archive + ".lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+                var _ = lock.lock()) {
+            if (Files.notExists(archive)) {
+                java(
+                                List.of("-XX:TieredStopAtLevel=1", "-XX:ArchiveClassesAtExit=" + archive),
+                                Main.class,
+                                "demo",
+                                "--exit")
+                        .redirectErrorStream(true)
+                        .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                        .start()
+                        .onExit()
+                        .join();
+            }
+        }
+        return archive;
     }
 
     /** Returns false when it has ended instead. */

@@ -2,6 +2,8 @@ package io.mailweir.testing;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.mailweir.core.db.Database;
+import io.mailweir.core.db.Dialect;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -29,6 +31,7 @@ public final class PostgresServer {
 
     private final int port = Programs.freePort();
     private int databases;
+    private boolean hasTemplate;
     private final ProcessBuilder command;
     private volatile Process server;
 
@@ -47,8 +50,19 @@ public final class PostgresServer {
                 "UTF8",
                 "--no-locale",
                 "--no-sync"));
-        command = new ProcessBuilder(
-                        asOwner(bin + "/postgres", "-D", data, "-p", "" + port, "-h", "127.0.0.1", "-k", "", "-F"))
+        command = new ProcessBuilder(asOwner(
+                        bin + "/postgres",
+                        "-D",
+                        data,
+                        "-p",
+                        "" + port,
+                        "-h",
+                        "127.0.0.1",
+                        "-k",
+                        "",
+                        "-F",
+                        "--autovacuum=off",
+                        "--full_page_writes=off"))
                 .directory(folder.toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(folder.resolve("log").toFile());
@@ -86,14 +100,37 @@ public final class PostgresServer {
 
     /** The URL of a new, empty database. */
     public static synchronized String newDatabase() throws Exception {
+        return get().create("test" + ++running.databases, "template1");
+    }
+
+    /** The URL of a new database that has Mailweir's empty tables. Copying those is quicker than migrating. */
+    public static synchronized String newMigratedDatabase() throws Exception {
+        PostgresServer server = get();
+        if (!server.hasTemplate) {
+            Database.open(Dialect.postgresql(server.create("migrated", "template1")))
+                    .close();
+            server.hasTemplate = true;
+        }
+        return server.create("test" + ++server.databases, "migrated");
+    }
+
+    /** Removes a database while its files are still only in memory, which is far quicker than later. */
+    public static void drop(String url) throws SQLException {
+        running.execute("DROP DATABASE " + url.substring(url.lastIndexOf('/') + 1) + " (FORCE)");
+    }
+
+    private static PostgresServer get() throws Exception {
         if (running == null) {
             Optional<Path> bin = findPrograms();
             Programs.require(bin.isPresent(), "the tests on PostgreSQL; to run them: sudo apt-get install postgresql");
             running = new PostgresServer(bin.get());
         }
-        String name = "test" + ++running.databases;
-        running.execute("CREATE DATABASE " + name);
-        return "postgresql://mailweir:pass%40word@127.0.0.1:" + running.port + "/" + name;
+        return running;
+    }
+
+    private String create(String name, String template) throws SQLException {
+        execute("CREATE DATABASE " + name + " TEMPLATE " + template);
+        return "postgresql://mailweir:pass%40word@127.0.0.1:" + port + "/" + name;
     }
 
     /** The folder of PostgreSQL's programs, once a database was asked for. */

@@ -18,10 +18,14 @@ import org.junit.jupiter.api.Assumptions;
 public final class Programs {
     public static final boolean ROOT = System.getProperty("user.name").equals("root");
 
+    /** As in {@code scripts/test --fast}. */
+    private static final boolean NONE_WANTED = Boolean.getBoolean("programs.none");
+
     private Programs() {}
 
     /** Skips the test and notes the cure for scripts/test to print. With CI=true it fails instead. */
     public static void require(boolean available, String whatAndCure) throws IOException {
+        Assumptions.assumeFalse(NONE_WANTED);
         assertThat(available || !"true".equals(System.getenv("CI")))
                 .as("CI does not skip " + whatAndCure)
                 .isTrue();
@@ -30,6 +34,7 @@ public final class Programs {
 
     /** Skips the test in the same way, and in CI too. */
     public static void prefer(boolean available, String whatAndCure) throws IOException {
+        Assumptions.assumeFalse(NONE_WANTED);
         if (!available) {
             Files.writeString(
                     Path.of("target/skipped.txt"),

@@ -15,11 +15,15 @@ public abstract class ServiceTest extends StoreTest {
     protected Http http;
     protected final List<Handler> handlers = new ArrayList<>();
 
+    @Override
+    protected boolean startsMigrated() {
+        return true;
+    }
+
     /** Starts the service, or starts it again. */
     protected void start(String toml, Extension<?>... extensions) {
         if (service != null) {
             http.close(); // or the service would wait for its idle connection
-
             service.close();
         }
         service = closing(Service.start(config(toml), clock, List.of(extensions), handlers));

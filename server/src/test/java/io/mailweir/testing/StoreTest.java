@@ -2,7 +2,11 @@ package io.mailweir.testing;
 
 import io.mailweir.app.config.Config;
 import io.mailweir.app.config.ConfigFile;
+import io.mailweir.core.Secrets;
 import io.mailweir.core.db.Database;
+import io.mailweir.core.db.Dialect;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -28,6 +32,8 @@ public abstract class StoreTest {
         POSTGRESQL
     }
 
+    private static byte[] migratedFile;
+
     @Parameter
     protected Store store;
 
@@ -47,8 +53,27 @@ public abstract class StoreTest {
         environment.put("MAILWEIR_RETENTION_EVENTS", "forever"); // tests move the clock by months
         environment.put("MAILWEIR_RETENTION_PAUSE_AFTER_JUMP", "0s");
         if (store == Store.POSTGRESQL) {
-            environment.put("MAILWEIR_STORE_URL", PostgresServer.newDatabase());
+            String url = startsMigrated() ? PostgresServer.newMigratedDatabase() : PostgresServer.newDatabase();
+            environment.put("MAILWEIR_STORE_URL", url);
+            closing(() -> PostgresServer.drop(url));
+        } else if (startsMigrated()) {
+            Secrets.createFolder(folder.resolve("data"));
+            Secrets.createFile(folder.resolve("data/mailweir.db"), migratedFile());
         }
+    }
+
+    /** Whether the store has its tables before the test begins, which saves most of the time that a service takes to start. */
+    protected boolean startsMigrated() {
+        return false;
+    }
+
+    private static synchronized byte[] migratedFile() throws IOException {
+        if (migratedFile == null) {
+            Path template = Files.createTempDirectory(Path.of("target"), "migrated");
+            Database.open(Dialect.sqlite(template)).close();
+            migratedFile = Files.readAllBytes(template.resolve("mailweir.db"));
+        }
+        return migratedFile;
     }
 
     @AfterEach

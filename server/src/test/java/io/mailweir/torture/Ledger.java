@@ -10,6 +10,7 @@ import io.mailweir.testing.Eventually;
 import io.mailweir.testing.Http;
 import io.mailweir.testing.Invariant;
 import io.mailweir.testing.SmtpClient;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -23,13 +24,14 @@ import tools.jackson.databind.JsonNode;
 final class Ledger {
     static final String SETTINGS = """
             bounces = {window = '0s', threshold = 999999, reset_after = '3650d', dead_after = 0}
+            imap.listen = '127.0.0.1:0'
             mailbox = [{name = 'help', addresses = ['%s']}]
             """.formatted(Invariant.US);
 
     private final Map<String, String> sentBySubject = new ConcurrentHashMap<>();
     private final Set<String> acknowledged = ConcurrentHashMap.newKeySet();
     private final Map<String, Integer> relayed = new ConcurrentHashMap<>();
-    private final Invariant invariant = new Invariant();
+    private final Invariant invariant = new Invariant(Duration.ZERO, Duration.ofDays(3650), 999_999, List.of());
 
     void sending(String mail) {
         sentBySubject.put(Archive.subjectOf(mail), mail);

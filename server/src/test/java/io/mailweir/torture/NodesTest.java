@@ -24,9 +24,11 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Three processes on one PostgreSQL. */
+@Tag("slow")
 class NodesTest extends StoreTest {
     private record Node(MailweirProcess process, Endpoint lmtp, Http http) {}
 
@@ -111,7 +113,7 @@ class NodesTest extends StoreTest {
         Eventually.holds(() -> assertThat(http.status("messages")).isGreaterThanOrEqualTo(ledger.count()));
         Eventually.holds(() -> assertThat(imap.connections()).as("importers").isOne());
         ledger.auditMail(http);
-        ledger.invariant().check(http);
+        ledger.invariant().check(http, running.getFirst().process().endpoint("imap"));
         ledger.auditEvents(http, app);
     }
 

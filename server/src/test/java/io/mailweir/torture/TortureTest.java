@@ -29,12 +29,14 @@ import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import tools.jackson.databind.JsonNode;
 
 /** Does harm to a service under load, in a seeded order, and then holds it to the ledger. {@code scripts/torture} runs it for longer. */
 @Timeout(value = 3, unit = TimeUnit.HOURS)
+@Tag("slow")
 class TortureTest extends StoreTest {
     private enum Fault {
         KILL,
@@ -90,7 +92,7 @@ class TortureTest extends StoreTest {
             assertThat(http.get("/v1/status").get("idle").asBoolean()).isTrue();
         });
         ledger.auditMail(http);
-        ledger.invariant().check(http);
+        ledger.invariant().check(http, victim.endpoint("imap"));
         ledger.auditEvents(http, app);
         assertThat(http.get("/v1/status").get("warnings")).isEmpty();
         System.out.printf(

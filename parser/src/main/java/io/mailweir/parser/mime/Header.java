@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.apache.james.mime4j.dom.address.Mailbox;
 import org.apache.james.mime4j.field.address.LenientAddressParser;
@@ -16,7 +17,34 @@ import org.jspecify.annotations.Nullable;
 /** The fields of a mail or of one of its parts. Names are asked for in lower case. */
 public final class Header {
     /** One field, with its name in lower case and its value unfolded but not decoded. */
-    public record Field(String name, String value) {}
+    public static final class Field {
+        private final String name;
+        private final Supplier<String> unfold;
+        private volatile @Nullable String value;
+
+        public Field(String name, String value) {
+            this(name, () -> value);
+        }
+
+        /** Most fields are never asked for, so the work of unfolding one waits until it is. */
+        Field(String name, Supplier<String> unfold) {
+            this.name = name;
+            this.unfold = unfold;
+        }
+
+        public String name() {
+            return name;
+        }
+
+        public String value() {
+            String known = value;
+            if (known == null) {
+                known = unfold.get();
+                value = known;
+            }
+            return known;
+        }
+    }
 
     private static final Pattern BRACKETED = Pattern.compile("<\\s*+([^<>\\s]++)\\s*+>");
 
@@ -33,7 +61,7 @@ public final class Header {
     public @Nullable String first(String name) {
         for (Field field : fields) {
             if (field.name.equals(name)) {
-                return field.value;
+                return field.value();
             }
         }
         return null;
@@ -47,7 +75,7 @@ public final class Header {
         List<String> values = new ArrayList<>();
         for (Field field : fields) {
             if (field.name.equals(name)) {
-                values.add(field.value);
+                values.add(field.value());
             }
         }
         return values;

@@ -165,7 +165,7 @@ final class MimeWalk {
         check(++fieldCount <= MAX_FIELDS, "the headers have more than " + MAX_FIELDS + " fields");
         fields.add(new Header.Field(
                 field.getNameLowerCase().strip(),
-                Charsets.withoutNul(field.getBody()).strip()));
+                () -> Charsets.withoutNul(field.getBody()).strip()));
     }
 
     private static void check(boolean withinLimit, String problem) throws LimitPassed {

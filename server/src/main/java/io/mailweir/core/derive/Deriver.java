@@ -59,8 +59,8 @@ public final class Deriver implements AutoCloseable {
     /** More arrivals than this during a round mean that senders are waiting for the store. */
     private static final int FLOOD = 16;
 
-    /** For each arrival during a round, the deriver rests as long as this many pieces of work took. It then keeps up with a third of its own top rate, and gives way to a faster flood. */
-    private static final int PIECES_RESTED_AN_ARRIVAL = 6;
+    /** For each arrival during a round, the deriver rests as long as this many pieces of work took. It then keeps up with a fifth of its own top rate, and gives way to a faster flood. */
+    private static final int PIECES_RESTED_AN_ARRIVAL = 20;
 
     private static final Duration LONGEST_REST = Duration.ofMillis(500);
     private static final List<Lane> PRESSING = List.of(Lane.COMMANDS, Lane.RED, Lane.WALKS);
@@ -85,6 +85,8 @@ public final class Deriver implements AutoCloseable {
     private final Loop loop;
 
     private boolean leading;
+    /** Whether senders were waiting during the last round. Reading ahead would take the processor from them. */
+    private boolean isFlooded;
     /** Those of the current round. */
     private List<Processor> processors = List.of();
     /** The next round, where it was started while the last one was under way. */
@@ -191,7 +193,8 @@ public final class Deriver implements AutoCloseable {
         long arrivals = inbox.added().count();
         try {
             Started started = early != null ? early : begin(batch, Processor::prepare);
-            Optional<Started> next = behind(batch).map(following -> begin(following, Processor::prepare));
+            Optional<Started> next = (isFlooded ? Optional.<Batch>empty() : behind(batch))
+                    .map(following -> begin(following, Processor::prepare));
             finish(started)
                     .ifPresent(changes ->
                             ahead = next.map(following -> new Started(following.batch(), following.steps(), changes))
@@ -204,7 +207,8 @@ public final class Deriver implements AutoCloseable {
             quarantine.search();
         }
         long arrived = inbox.added().count() - arrivals;
-        if (batch.isFull() || arrived > FLOOD) {
+        isFlooded = arrived > FLOOD;
+        if (batch.isFull() || isFlooded) {
             Duration aPiece = Duration.ofNanos(System.nanoTime() - start)
                     .dividedBy(batch.entries().size());
             giveWay(aPiece.multipliedBy(PIECES_RESTED_AN_ARRIVAL * arrived));

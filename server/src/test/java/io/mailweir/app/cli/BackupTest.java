@@ -272,4 +272,9 @@ class BackupTest extends ServiceTest {
         assertThat(folders()).anyMatch(line -> line.startsWith("* 1 FETCH (UID 2 FLAGS (\\Flagged)"));
         assertThat(Long.parseLong(deliver(Mails.plain("Next")))).isGreaterThan(1_000_000);
     }
+
+    @Override
+    protected boolean startsMigrated() {
+        return false;
+    }
 }

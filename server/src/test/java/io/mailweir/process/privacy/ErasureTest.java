@@ -179,12 +179,12 @@ class ErasureTest extends ServiceTest {
     }
 
     /** What the API says of someone and of the mail that is theirs alone. */
-    private String allOf(String address, List<String> ownMail) {
+    private String allOf(String address, List<String> ownMail, List<JsonNode> events) {
         return http.address(address)
                 + ownMail.stream()
                         .map(id -> http.get("/v1/messages/" + id).toString())
                         .collect(joining())
-                + http.all("/v1/events?limit=1000&").stream()
+                + events.stream()
                         .filter(event -> event.at("/data/address")
                                 .asString("")
                                 .equals(Address.of(address).text()))
@@ -243,9 +243,12 @@ class ErasureTest extends ServiceTest {
         Collections.shuffle(people.subList(1, people.size()), random);
         for (int erased = 0; erased < 3; erased++) {
             String person = people.removeFirst();
-            Supplier<List<String>> others = () -> people.stream()
-                    .map(other -> allOf(other, ownMail.getOrDefault(other, List.of())))
-                    .toList();
+            Supplier<List<String>> others = () -> {
+                List<JsonNode> events = http.all("/v1/events?limit=1000&");
+                return people.stream()
+                        .map(other -> allOf(other, ownMail.getOrDefault(other, List.of()), events))
+                        .toList();
+            };
             List<String> before = others.get();
 
             http.post("/v1/addresses/" + ApiClient.encode(person) + "/erase", Map.of());

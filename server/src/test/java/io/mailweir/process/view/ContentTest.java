@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mailweir.testing.Mails;
 import io.mailweir.testing.ServiceTest;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -90,5 +91,15 @@ class ContentTest extends ServiceTest {
                                 "€".repeat(99) + ".txt")
                         .map(FileNames::safe))
                 .containsExactly("Grüße 1.pdf", "__", "_", "_NUL.txt", "_rf", "gpj_.exe", "€".repeat(65) + ".txt");
+    }
+
+    @Test
+    void onlyMailThatMayHaveBeenAFileIsRepaired() throws IOException {
+        start("");
+        String saved = ingest("", "\uFEFF\nFrom: ann@people.example\rSubject: Saved\r\rText");
+        String delivered = deliver("\r\nFrom: boss@app.example\r\nSubject: In the body\r\n");
+
+        assertThat(http.get("/v1/messages/" + saved).get("subject").asString()).isEqualTo("Saved");
+        assertThat(http.get("/v1/messages/" + delivered).get("from").isNull()).isTrue();
     }
 }
