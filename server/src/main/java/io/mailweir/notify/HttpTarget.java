@@ -41,11 +41,9 @@ public final class HttpTarget implements AutoCloseable {
     private final Url url;
     private final Duration timeout;
     private final Clock clock;
-    /** Its steps are short, and handing each to another thread would cost more than they do. */
-    private final HttpClient http = HttpClient.newBuilder()
-            .executor(Runnable::run)
-            .version(HttpClient.Version.HTTP_1_1)
-            .build();
+
+    private final HttpClient http =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
     public HttpTarget(Url url, Duration timeout, Clock clock) {
         this.url = url;

@@ -56,7 +56,7 @@ public enum FullText {
                     mail -> Transaction.values(mail.getKey(), vector(mail.getValue())));
         }
 
-        /** A gap between the fields keeps a phrase from spanning two. */
+        // A gap between the fields keeps a phrase from spanning two.
         private static String vector(Map<Field, List<String>> words) {
             var vector = new StringBuilder();
             int position = 0;

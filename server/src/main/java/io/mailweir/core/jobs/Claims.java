@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A worker's side of the table of jobs. Every change to a claimed job names the fence under which it was claimed. */
@@ -31,8 +32,8 @@ final class Claims {
     static final String TRIED = " FROM jobs WHERE queue = ? AND state <> 'dead' AND attempts > 0";
 
     /** The first jobs of each lane, in one exchange with the server. */
-    private static final String DUE = Stream.of(Level.values())
-                    .map(level -> "SELECT * FROM (SELECT " + level.ordinal() + " AS lane, rank AS place, id" + FRESH
+    private static final String DUE = IntStream.range(0, Level.values().length)
+                    .mapToObj(lane -> "SELECT * FROM (SELECT " + lane + " AS lane, rank AS place, id" + FRESH
                             + " AND level = ? ORDER BY rank, id LIMIT ?) fresh UNION ALL ")
                     .collect(joining())
             + "SELECT * FROM (SELECT " + Level.values().length + " AS lane, due_at AS place, id" + TRIED

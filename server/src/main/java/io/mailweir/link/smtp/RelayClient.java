@@ -15,6 +15,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Deque;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
@@ -107,7 +108,7 @@ public final class RelayClient implements AutoCloseable {
 
     /** An idle connection that still answers a NOOP, or else a new one. */
     private Transport take(boolean utf8) throws MessagingException {
-        for (Connection connection : idle) {
+        for (Connection connection : List.copyOf(idle)) {
             if (connection.utf8() == utf8 && idle.remove(connection)) {
                 if (connection.transport().isConnected()) {
                     return connection.transport();
@@ -166,7 +167,7 @@ public final class RelayClient implements AutoCloseable {
     }
 
     private void closeIf(Predicate<Connection> isDone) {
-        for (Connection connection : idle) {
+        for (Connection connection : List.copyOf(idle)) {
             if (isDone.test(connection) && idle.remove(connection)) {
                 closeQuietly(connection.transport());
             }

@@ -51,7 +51,7 @@ public final class Threading implements Round.Overlay {
 
     public static Consumer<Change> project(Round round, List<Change> batch) {
         Threading threading = of(round);
-        Map<Change, Member> members = new IdentityHashMap<>();
+        IdentityHashMap<Change, Member> members = new IdentityHashMap<>();
         List<Long> links = new ArrayList<>();
         List<Long> threaded = new ArrayList<>();
         for (Change change : batch) {

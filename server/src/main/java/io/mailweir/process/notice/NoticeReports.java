@@ -38,7 +38,7 @@ public record NoticeReports(Scoring scoring, Trust trust, Authors authors) imple
                         .map(notice -> notice.message().hash())
                         .distinct()
                         .toList());
-        Map<Change, List<Report>> reports = new IdentityHashMap<>();
+        IdentityHashMap<Change, List<Report>> reports = new IdentityHashMap<>();
         for (Change notice : notices) {
             List<Delivery> ofSameBytes =
                     requireNonNull(deliveries.get(notice.message().hash()));
