@@ -21,6 +21,6 @@ public record Heading(
         List<String> references,
         boolean broadcast,
         boolean automatic) {
-    /** That of a mail which could not be read. */
+    /** The heading of a mail that could not be read. */
     public static final Heading EMPTY = new Heading(null, null, null, null, List.of(), List.of(), false, false);
 }

@@ -6,6 +6,6 @@ package io.mailweir.api;
  * @param bulk all their mail is {@link Audience#BULK}
  */
 public record SenderMarks(boolean bulk) {
-    /** Those of a sender who was never marked. */
+    /** The marks of a sender who was never marked. */
     public static final SenderMarks NONE = new SenderMarks(false);
 }

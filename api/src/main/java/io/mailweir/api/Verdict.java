@@ -16,6 +16,6 @@ public record Verdict(
         List<Recipient> recipients,
         @Nullable Recipient unnamedRecipient,
         List<String> problems) {
-    /** That of a mail which could not be read. */
+    /** The verdict on a mail that could not be read. */
     public static final Verdict EMPTY = new Verdict(Kind.MESSAGE, null, null, null, List.of(), null, List.of());
 }

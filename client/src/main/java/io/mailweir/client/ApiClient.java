@@ -32,7 +32,7 @@ public final class ApiClient implements AutoCloseable {
         this(service, token, Duration.ofSeconds(60));
     }
 
-    /** The same, with how long a call may wait for its answer. */
+    /** Connects with a limit on how long a call may wait for its answer. */
     public ApiClient(URI service, String token, Duration timeout) {
         this(
                 service.toString(),

@@ -66,7 +66,7 @@ public final class MailSender {
         this(mailweir, session, mailweir::report);
     }
 
-    /** The same, with another way for refusals, such as RabbitMQ. */
+    /** Reports refusals in another way than by HTTP, such as through RabbitMQ. */
     public MailSender(Mailweir mailweir, Session session, Reporter reporter) {
         this.mailweir = mailweir;
         this.session = session;
@@ -82,7 +82,7 @@ public final class MailSender {
         return send(mail, null, false);
     }
 
-    /** The same, and bounces and replies will carry the context. A mail that has no Reply-To gets the reply address. */
+    /** Sends a mail whose bounces and replies will carry the context. A mail that has no Reply-To gets the reply address. */
     public Result send(MimeMessage mail, Map<String, ?> context) throws MessagingException {
         return send(mail, context, false);
     }

@@ -32,7 +32,7 @@ public final class Mailweir implements AutoCloseable {
         this(service, token, Duration.ofSeconds(15));
     }
 
-    /** The same, with how long a call may wait for its answer. */
+    /** Connects with a limit on how long a call may wait for its answer. */
     public Mailweir(URI service, String token, Duration timeout) {
         this.api = new ApiClient(service, token, timeout);
     }

@@ -55,7 +55,7 @@ public final class Replays {
                 message.id()));
     }
 
-    /** The same for all of some mail, at the lowest level, so that new mail goes first. */
+    /** Replays all the selected mail, at the lowest level, so that new mail goes first. */
     public Begun all(ReplaySelection selection) {
         long lastId = database.read(Messages::lastId);
         long count = database.read(tx -> selection.count(tx, lastId));

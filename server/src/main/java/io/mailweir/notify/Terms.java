@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * What a subscriber wants to hear of, and how it is called.
  *
  * @param events patterns of event types, in which {@code *} stands for any text
- * @param mailboxes none stands for all
+ * @param mailboxes empty for every mailbox
  * @param timeout how long one call may take
  * @param maxPending how many jobs its queue holds. Further events wait in the log, and none is lost.
  */
@@ -37,7 +37,7 @@ public record Terms(
         return text;
     }
 
-    /** The same, for no other types of event than these. */
+    /** These terms, narrowed to the given types of event. */
     public Terms within(List<String> types) {
         return new Terms(
                 name,

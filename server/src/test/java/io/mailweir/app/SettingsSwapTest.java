@@ -11,10 +11,10 @@ class SettingsSwapTest extends ServiceTest {
     @Test
     void theNextMailRoundAndRequestHaveTheNewSettings() throws IOException {
         start("");
-        String toUs = ingest("", Mails.withFields("From: ann@people.example; To: help@app.example"));
+        String ours = ingest("", Mails.withFields("From: help@app.example; To: ann@people.example"));
         assertThat(http.refuse("gone@people.example").get("disabled").asBoolean())
                 .isFalse();
-        String audience = http.get("/v1/messages/" + toUs).get("audience").asString();
+        assertThat(http.get("/v1/messages/" + ours).get("audience").asString()).isNotEqualTo("from_me");
 
         service.settings().swap(config("""
             max_message_size = '1kB'
@@ -31,8 +31,8 @@ class SettingsSwapTest extends ServiceTest {
                 .isTrue();
         assertThat(http.address("gone@people.example").get("threshold").asInt()).isZero();
         http.awaitIdle();
-        assertThat(http.get("/v1/messages/" + toUs).get("audience").asString())
+        assertThat(http.get("/v1/messages/" + ours).get("audience").asString())
                 .as("stored mail follows its mailbox's addresses")
-                .isNotEqualTo(audience);
+                .isEqualTo("from_me");
     }
 }

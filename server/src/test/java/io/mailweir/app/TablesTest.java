@@ -24,7 +24,8 @@ class TablesTest extends ServiceTest {
     @Test
     void eachTableIsClaimedOnce() throws SQLException {
         Database database = openDatabase();
-        Set<String> tables = Stream.concat(Rows.of(connect()).keySet().stream(), Stream.of("search", "leases"))
+        Set<String> tables = Stream.concat(
+                        Rows.of(connect()).keySet().stream(), Stream.of("search", "search_pending", "leases"))
                 .collect(Collectors.toSet());
 
         assertThat(Tables.ALL).extracting(Table::name).containsExactlyInAnyOrderElementsOf(tables);

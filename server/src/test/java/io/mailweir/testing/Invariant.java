@@ -54,7 +54,12 @@ public final class Invariant {
         }
 
         String folder() {
-            return verdict.kind() == Kind.BOUNCE ? "Bounces" : audience == Audience.BULK ? "Bulk" : "INBOX";
+            return switch (verdict.kind()) {
+                case BOUNCE, DELAY -> "Bounces";
+                case COMPLAINT -> "Complaints";
+                case AUTO_REPLY, DELIVERED -> "Auto-replies";
+                case MESSAGE -> audience == Audience.BULK ? "Bulk" : "INBOX";
+            };
         }
     }
 
@@ -177,7 +182,7 @@ public final class Invariant {
 
     private static void checkFolders(Endpoint endpoint, List<Sent> all) throws IOException {
         try (ImapClient imap = ImapClient.signIn(endpoint, "help", Http.ADMIN_TOKEN)) {
-            for (String folder : List.of("INBOX", "Bounces", "Bulk")) {
+            for (String folder : List.of("INBOX", "Bounces", "Bulk", "Auto-replies")) {
                 List<Sent> expected = all.stream()
                         .filter(mail -> mail.folder().equals(folder))
                         .toList();

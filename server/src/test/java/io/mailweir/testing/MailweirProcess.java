@@ -1,7 +1,6 @@
 package io.mailweir.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mailweir.app.cli.Main;
@@ -21,6 +20,12 @@ import java.util.stream.Stream;
 
 /** {@code mailweir serve} in a process of its own, with the launcher's heap. */
 public final class MailweirProcess implements AutoCloseable {
+    /** An archive of classes takes only jars, and no folder may come before those. */
+    private static final List<String> CLASS_PATH = Stream.of(
+                    System.getProperty("java.class.path").split(":"))
+            .sorted(Comparator.comparing(entry -> !entry.endsWith(".jar")))
+            .toList();
+
     private final Process process;
     private final Path log;
 
@@ -45,7 +50,8 @@ public final class MailweirProcess implements AutoCloseable {
         Path config = Files.writeString(folder.resolve("mailweir.toml"), toml);
         var builder = java(
                         List.of(compiler, "-XX:SharedArchiveFile=" + loadedClasses()),
-                        main,
+                        CLASS_PATH,
+                        main.getName(),
                         "serve",
                         "--config=" + config)
                 .redirectError(log.toFile());
@@ -54,11 +60,7 @@ public final class MailweirProcess implements AutoCloseable {
         process = builder.start();
     }
 
-    private static ProcessBuilder java(List<String> options, Class<?> main, String... args) {
-        // An archive of classes takes only jars, and no folder may come before those.
-        String classPath = Stream.of(System.getProperty("java.class.path").split(":"))
-                .sorted(Comparator.comparing(entry -> !entry.endsWith(".jar")))
-                .collect(joining(":"));
+    private static ProcessBuilder java(List<String> options, List<String> classPath, String... args) {
         var builder = new ProcessBuilder(Stream.of(
                         List.of(
                                 System.getProperty("java.home") + "/bin/java",
@@ -68,7 +70,7 @@ public final class MailweirProcess implements AutoCloseable {
                                 "-Xlog:disable",
                                 "--enable-native-access=ALL-UNNAMED"),
                         options,
-                        List.of("-cp", classPath, main.getName()),
+                        List.of("-cp", String.join(":", classPath)),
                         List.of(args))
                 .flatMap(List::stream)
                 .toList());
@@ -83,19 +85,32 @@ public final class MailweirProcess implements AutoCloseable {
                         Path.of(archive + ".lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
                 var _ = lock.lock()) {
             if (Files.notExists(archive)) {
-                java(
-                                List.of("-XX:TieredStopAtLevel=1", "-XX:ArchiveClassesAtExit=" + archive),
-                                Main.class,
-                                "demo",
-                                "--exit")
-                        .redirectErrorStream(true)
-                        .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-                        .start()
-                        .onExit()
-                        .join();
+                run(java(
+                        List.of("-XX:TieredStopAtLevel=1", "-XX:DumpLoadedClassList=" + archive + ".list"),
+                        CLASS_PATH,
+                        Main.class.getName(),
+                        "demo",
+                        "--exit"));
+                run(java(
+                        List.of(
+                                "-Xshare:dump",
+                                "-XX:SharedClassListFile=" + archive + ".list",
+                                "-XX:SharedArchiveFile=" + archive),
+                        CLASS_PATH.stream()
+                                .filter(entry -> entry.endsWith(".jar"))
+                                .toList()));
+                assertThat(archive).exists();
             }
         }
         return archive;
+    }
+
+    private static void run(ProcessBuilder command) throws IOException {
+        command.redirectErrorStream(true)
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .start()
+                .onExit()
+                .join();
     }
 
     /** Returns false when it has ended instead. */

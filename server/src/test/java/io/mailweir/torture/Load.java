@@ -17,6 +17,7 @@ import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.awaitility.core.ThrowingRunnable;
@@ -32,6 +33,10 @@ final class Load implements AutoCloseable {
     /** Each mark makes an event for a quarter of all mail. */
     private static final int MAX_MAILS_TO_MARK = 4_000;
 
+    /** After so many mails the senders slow down, or a fault that takes long to heal would leave thousands to check. */
+    private static final int MAILS_AT_FULL_PACE = 150;
+
+    private final AtomicInteger sinceHurried = new AtomicInteger();
     private final Ledger ledger;
     private final Random random;
     private final Deque<String> mails = new ArrayDeque<>();
@@ -61,7 +66,16 @@ final class Load implements AutoCloseable {
             if (insist(() -> way.deliver(mail))) {
                 ledger.acknowledged(mail);
             }
+            sinceHurried.incrementAndGet();
+            for (int waited = 0; waited < 20 && sinceHurried.get() > MAILS_AT_FULL_PACE && !ending; waited++) {
+                LockSupport.parkNanos(Duration.ofMillis(50).toNanos());
+            }
         });
+    }
+
+    /** Has the senders go at full pace again, for the next fault. */
+    void hurry() {
+        sinceHurried.set(0);
     }
 
     /** Marks and unmarks senders, and asks for re-derivations. */

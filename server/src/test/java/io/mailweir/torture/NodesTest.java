@@ -100,6 +100,7 @@ class NodesTest extends StoreTest {
 
         Node deriver = awaitDeriver();
         for (int i = 0; i < Integer.getInteger("torture.pauses", 1); i++) {
+            load.hurry();
             Node paused = deriver;
             deriver = replace(paused, "STOP");
             paused.process().signal("CONT");
@@ -107,6 +108,7 @@ class NodesTest extends StoreTest {
             Eventually.holds(
                     () -> assertThat(imap.connections()).as("importers").isOne());
         }
+        load.hurry();
         Http http = replace(deriver, "KILL").http();
 
         load.finish();

@@ -81,7 +81,9 @@ class TortureTest extends StoreTest {
         Load load = startEverything();
 
         for (Fault fault : plan) {
+            load.hurry();
             inflict(fault);
+            load.hurry();
             awaitNewMail();
         }
 

@@ -80,7 +80,10 @@ record Layout(
         return new Layout(builder.text.toString(), builder.reports, returned, builder.attached, builder.problems);
     }
 
-    /** Those in the recipient fields of its reports, and of the returned mail. That mail's sender is mostly the application, which all notices would be about. */
+    /**
+     * The addresses in the recipient fields of its reports and of the returned mail. The returned mail's sender is left out: that
+     * is mostly the application, which all notices would then be about.
+     */
     List<String> addresses() {
         Stream<Header> blocks = Stream.concat(
                 Stream.concat(reports.values().stream(), Stream.of(text)).map(FieldBlock::all), Stream.of(returned));

@@ -25,12 +25,12 @@ public record Notice(
         List<Recipient> recipients,
         @Nullable Recipient unnamedRecipient,
         List<String> problems) {
-    /** That of a mail which is no notice. */
+    /** The result for a mail that is no notice. */
     public static Notice none(String rule) {
         return new Notice(Kind.MESSAGE, rule, null, null, List.of(), List::of, List.of(), null, List.of());
     }
 
-    /** The same inside another notice, which has this layout. */
+    /** This notice as it stands inside another, which has the given layout. */
     Notice wrapped(Layout outer) {
         return new Notice(
                 kind,

@@ -5,7 +5,7 @@ import java.util.List;
 
 /** One bar of a chart, in parts that each lead to the mail behind them. Lengths are in percent of the chart's longest. */
 public record Bar(String label, String link, long total, List<Part> parts) {
-    /** One of them. Its tone is the class that colours it. */
+    /** One segment of the bar. Its tone is the CSS class that colours it. */
     public record Part(String tone, String label, String link, long count, double start, double length) {}
 
     /** What a part stands for. */

@@ -133,7 +133,7 @@ final class Call {
         return run(commands, type, subject, command, "");
     }
 
-    /** The same for a request's further command, whose key is told from the first's by a suffix. */
+    /** Runs a second command for one request. The suffix tells its idempotency key from the first command's. */
     <C extends Record> int run(Commands commands, Commands.Type<C> type, String subject, C command, String keySuffix)
             throws InterruptedException {
         String key = http.header("Idempotency-Key");

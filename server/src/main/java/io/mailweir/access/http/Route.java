@@ -21,7 +21,7 @@ public record Route(HandlerType method, String path, List<Scope> scopes, List<St
         void handle(Call call) throws IOException, InterruptedException;
     }
 
-    /** The same, also for a token that has another scope. */
+    /** This route, which a token with the other scope may call too. */
     Route orWith(Scope other) {
         return new Route(
                 method, path, Stream.concat(scopes.stream(), Stream.of(other)).toList(), parameters, handler);

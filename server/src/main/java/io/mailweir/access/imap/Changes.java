@@ -183,7 +183,7 @@ record Changes(Backend backend, Output out) {
         throw new Refusal("UNAVAILABLE", "No mail can be stored now, try again later");
     }
 
-    /** Where those of some mails lie that have got where they should within a while. */
+    /** Waits a while for some mails to reach their place, and returns where each lies that has reached it. */
     private Map<Long, Place.Spot> await(List<Long> ids, Predicate<Place.Spot> isThere) throws InterruptedException {
         long deadline = System.nanoTime() + ARRIVAL_WAIT.toNanos();
         Map<Long, Place.Spot> arrived = new HashMap<>();

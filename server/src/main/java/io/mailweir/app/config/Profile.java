@@ -7,10 +7,10 @@ import java.util.Map;
 
 /** What {@code init} sets beyond the defaults, for a kind of sender. */
 public enum Profile implements Term {
-    /** One that mails an address most days. */
+    /** For an application that mails an address most days. */
     DEFAULT(Map.of()),
 
-    /** One that mails weekly or monthly. A score outlives the gap between mailings, and a dead address needs no second bounce. */
+    /** For an application that mails weekly or monthly. A score outlives the gap between mailings, and a dead address needs no second bounce. */
     NEWSLETTER(Map.of(
             "# [bounces]", "[bounces]",
             "# reset_after = \"7d\"", "reset_after = \"70d\"",

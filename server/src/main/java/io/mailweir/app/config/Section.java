@@ -133,7 +133,10 @@ final class Section {
         return Optional.of(texts.map(text -> read(key, text, reader)).toList());
     }
 
-    /** A list that narrows something down, and asks nothing when it is left out. An empty one would be ambiguous. */
+    /**
+     * A list that narrows something down. When the key is left out, nothing is narrowed. An empty list is refused, since it could
+     * mean all or none.
+     */
     <T> List<T> filter(String key, Function<String, T> reader) {
         Optional<List<T>> values = list(key, reader);
         if (values.filter(List::isEmpty).isPresent()) {

@@ -115,7 +115,7 @@ public final class Demo implements AutoCloseable {
         }
     }
 
-    /** Those of the showing, oldest first. */
+    /** The demo's own messages, oldest first. */
     public List<JsonNode> messages() throws IOException {
         return api.get("/v1/messages?limit=" + SampleMail.all().size())
                 .path("items")

@@ -53,7 +53,7 @@ final class Migrations {
         }
     }
 
-    /** That of the last migration. Throws a {@link Failure} for what is no store, or is too new. */
+    /** The version of a store's last migration. Throws a {@link Failure} for a database that is no store, or is too new. */
     static String versionOf(Transaction tx) {
         Dialect dialect = tx.dialect();
         if (!dialect.tables(tx).contains(TABLE)) {

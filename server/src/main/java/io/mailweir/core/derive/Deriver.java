@@ -87,7 +87,7 @@ public final class Deriver implements AutoCloseable {
     private boolean leading;
     /** Whether senders were waiting during the last round. Reading ahead would take the processor from them. */
     private boolean isFlooded;
-    /** Those of the current round. */
+    /** The processors of the current round. */
     private List<Processor> processors = List.of();
     /** The next round, where it was started while the last one was under way. */
     private @Nullable Started ahead;

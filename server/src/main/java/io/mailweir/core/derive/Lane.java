@@ -18,7 +18,7 @@ public enum Lane {
         this.number = number;
     }
 
-    /** That of live work at a level. */
+    /** The lane of live work at a level. */
     public static Lane of(Level level) {
         return switch (level) {
             case RED -> RED;

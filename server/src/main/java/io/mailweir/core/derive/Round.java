@@ -34,7 +34,7 @@ public final class Round {
         this.snapshot = snapshot;
     }
 
-    /** One that is never written, for reading through overlays outside the deriver. */
+    /** A round that is never written, for reading through overlays outside the deriver. */
     public static Round forReading(ReadTransaction snapshot) {
         return new Round(snapshot);
     }

@@ -13,7 +13,7 @@ import tools.jackson.databind.node.NullNode;
 
 /** The value of one fact. It is JSON, and changes between text, tree and object only when someone asks for a form that it does not have yet. */
 public final class Value {
-    /** That of a fact which does not apply. */
+    /** The value of a fact that does not apply. */
     public static final Value NONE = new Value("null", NullNode.getInstance(), null);
 
     // Two threads may both work out a missing form, and then get equal ones.

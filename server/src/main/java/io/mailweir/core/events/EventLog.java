@@ -156,7 +156,7 @@ public final class EventLog {
         }
     }
 
-    /** A page of those of one type. The type is a constant, so that an index on it can serve. */
+    /** A page of the events of one type. The type stands in the SQL as a constant, so that a partial index can serve. */
     public static List<Event> ofType(ReadTransaction tx, String type, long afterNumber, int limit) {
         return tx.list(
                 "SELECT * FROM events WHERE type = '" + type + "' AND number > ? ORDER BY number LIMIT ?",

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The latest attempts at the jobs of all queues, with what each was answered. */
 public final class Attempts {
-    /** One of them. */
+    /** One attempt at one job. */
     public record Attempt(
             String id,
             String job,

@@ -71,7 +71,7 @@ final class Claims {
         return ids.stream().map(claimed::get).filter(Objects::nonNull).toList();
     }
 
-    /** Those that are due later than any wait could have made them, because the clock has been set back. */
+    /** The jobs that are due later than any wait could have made them, because the clock has been set back. */
     static List<Long> stranded(ReadTransaction tx, String queue, Instant latest) {
         return tx.list("SELECT id" + TRIED + " AND due_at > ? LIMIT 500", row -> row.number("id"), queue, latest);
     }

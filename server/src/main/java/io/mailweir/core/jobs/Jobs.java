@@ -133,7 +133,7 @@ public final class Jobs {
         tx.update("UPDATE jobs SET level = ?, rank = ? WHERE cause = ?", level, rank, cause);
     }
 
-    /** Those of the keys that a job of any queue has. */
+    /** Tells which of some keys belong to a job, in any queue. */
     public static Set<String> keysInUse(ReadTransaction tx, List<String> keys) {
         return Set.copyOf(tx.listIn("SELECT job_key FROM jobs WHERE job_key IN (?)", row -> row.text("job_key"), keys));
     }

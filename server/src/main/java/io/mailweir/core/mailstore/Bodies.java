@@ -82,7 +82,7 @@ public final class Bodies {
         return startingWith(piece(tx, message, 0), message);
     }
 
-    /** The same for several messages, by their ids. Those that are one row each take one query together. */
+    /** Like {@link #begin} for several messages, by their ids. The bodies that are one row each are read in one query. */
     public Map<Long, Supplier<InputStream>> beginAll(ReadTransaction tx, List<StoredMessage> messages) {
         Map<Long, byte[]> tails = tx.mapIn(
                 "SELECT id, tail FROM bodies WHERE id IN (?)",

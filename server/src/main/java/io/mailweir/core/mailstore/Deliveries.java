@@ -20,7 +20,7 @@ public final class Deliveries {
 
     private Deliveries() {}
 
-    /** Adds those of messages that have none yet. */
+    /** Adds the deliveries of messages that have none yet. */
     static void addFirst(Transaction tx, List<Delivery> deliveries) {
         tx.updateEach(INSERT, deliveries, Deliveries::columns);
     }
@@ -68,7 +68,7 @@ public final class Deliveries {
         return byHash(tx, List.of(message.hash())).getOrDefault(message.hash(), List.of());
     }
 
-    /** The same for several hashes at once. */
+    /** Like {@link #ofSame}, for several hashes in one query. */
     public static Map<String, List<Delivery>> byHash(ReadTransaction tx, Collection<String> hashes) {
         return tx
                 .listIn(

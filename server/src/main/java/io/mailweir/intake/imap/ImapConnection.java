@@ -200,7 +200,7 @@ final class ImapConnection implements AutoCloseable {
         return found.build().sorted();
     }
 
-    /** The same among some UIDs. */
+    /** Searches only among some UIDs. */
     Set<Long> search(String keys, Collection<Long> uids) {
         return search("UID " + Uid.set(uids) + " " + keys).boxed().collect(Collectors.toSet());
     }

@@ -235,7 +235,7 @@ final class ImapFolder implements Folder {
                 .toList();
     }
 
-    /** Those that are in this folder under its present UIDVALIDITY, by their UIDs. */
+    /** The given mails that are in this folder under its present UIDVALIDITY, by their UIDs. */
     private Map<Long, Ref> here(List<Ref> mails) {
         Map<Long, Ref> here = new TreeMap<>();
         for (Ref mail : mails) {

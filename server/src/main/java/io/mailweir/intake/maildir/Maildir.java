@@ -210,7 +210,7 @@ final class Maildir implements Folder {
         return List.of();
     }
 
-    /** Those that are still there, each at its present place. */
+    /** The given mails that are still there, each at its present place. */
     private List<Ref> locate(List<Ref> mails) {
         Map<String, Ref> lost = new HashMap<>();
         Map<String, Ref> found = new LinkedHashMap<>();

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 record Items(String source) {
     private static final String SELECT = "SELECT * FROM source_items WHERE source = ? AND ";
 
-    /** One that is there already starts again, but keeps its place in the order and its failures. */
+    /** Adds items. An item that is there already starts again, but keeps its place in the order and its failures. */
     int add(Transaction tx, List<Item> items) {
         // A Maildir's mail is listed twice when it moves from new to cur meanwhile.
         Map<String, Item> byKey = new LinkedHashMap<>();
@@ -106,7 +106,7 @@ record Items(String source) {
                 limit);
     }
 
-    /** A page of those of a state, from the start or after one of them. */
+    /** A page of the items in a state, after the given item or with null from the start. */
     List<Item> after(ReadTransaction tx, Item.State state, @Nullable Item last, int limit) {
         return last == null
                 ? tx.list(SELECT + "state = ? ORDER BY rank, item_key LIMIT ?", Items::item, source, state, limit)

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The mail that stays in a source's folder because it cannot be fetched, and what operators and subscribers are told of it. */
 public final class StuckMail {
-    /** One of them. The sender and the subject are null until it is reported, and where its header cannot be read. */
+    /** One mail that cannot be fetched. The sender and the subject are null until it is reported, and where its header cannot be read. */
     public record Problem(
             String mail,
             @Nullable String sender,

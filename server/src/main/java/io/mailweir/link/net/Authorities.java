@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class Authorities {
     private Authorities() {}
 
-    /** Trusts those of a PEM file, or with null the system's. */
+    /** Trusts the certificates of a PEM file, or with null the system's. */
     public static SSLContext trusting(@Nullable Path pem) {
         try {
             if (pem == null) {

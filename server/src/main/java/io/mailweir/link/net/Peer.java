@@ -64,7 +64,7 @@ public final class Peer {
         }
     }
 
-    /** The same as a stream, without a buffer. */
+    /** What {@link #read} gives, as a stream without a buffer. */
     public InputStream input() {
         return new InputStream() {
             @Override

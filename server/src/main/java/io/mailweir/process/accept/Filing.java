@@ -16,6 +16,6 @@ public record Filing(
         @Nullable Instant receivedAt,
         boolean past,
         boolean seen) {
-    /** That of mail which has just come. */
+    /** The filing of mail that has just come. */
     public static final Filing LIVE = new Filing(null, null, null, false, false);
 }

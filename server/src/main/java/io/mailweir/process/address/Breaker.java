@@ -111,7 +111,7 @@ public final class Breaker implements Round.Overlay {
         }
     }
 
-    /** Disables those of some addresses that have waited, unless their bounces have run out meanwhile. */
+    /** The command that disables addresses which have waited, unless their bounces have run out meanwhile. */
     record Confirm(List<String> addresses) {
         static final Commands.Type<Confirm> COMMAND = new Commands.Type<>("confirm-waiting", Confirm.class);
     }

@@ -4,7 +4,7 @@ import io.mailweir.core.derive.Commands;
 import java.util.List;
 
 /**
- * Settles those of some addresses that are unconfirmed.
+ * The command that settles some addresses. Any that is no longer unconfirmed is passed over.
  *
  * @param confirmed true disables them, and false resets them
  */

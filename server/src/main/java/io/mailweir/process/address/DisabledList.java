@@ -89,12 +89,12 @@ public final class DisabledList {
         return views(AddressTable::disabled, address);
     }
 
-    /** Those that the breaker has kept from being disabled. */
+    /** The addresses that the breaker has kept from being disabled. */
     public Stream<AddressView> waitingAfter(String address) {
         return views(AddressTable::waiting, address);
     }
 
-    /** Those that only bounces which a stranger could have made would disable. */
+    /** The addresses that would be disabled if their bounces were proven. */
     public Stream<AddressView> unconfirmedAfter(String address) {
         return views((tx, after, limit) -> AddressTable.unconfirmed(tx, clock.instant(), after, limit), address);
     }

@@ -35,7 +35,7 @@ record Grounds(
     private static final Duration HALF_A_YEAR = Duration.ofDays(183);
     private static final int BOUNCES_A_READ = 16;
 
-    /** The same without the bounces that a stranger could have made. */
+    /** These grounds without the bounces that a stranger could have made. */
     Grounds provenOnly() {
         return new Grounds(round, rules, now, rules.trust());
     }

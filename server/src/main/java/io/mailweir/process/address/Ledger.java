@@ -108,7 +108,7 @@ final class Ledger implements Round.Overlay {
                 .or(() -> Optional.ofNullable(storedWith(key).get(address)).filter(this::stands));
     }
 
-    /** Those that one mail has brought. */
+    /** The bounces that one mail has brought. */
     List<Bounce> withKey(String key) {
         return Stream.concat(
                         storedWith(key).values().stream().filter(this::stands),

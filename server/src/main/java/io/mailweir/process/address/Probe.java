@@ -34,7 +34,7 @@ public record Probe(String address, Instant disabledAt, int number) {
                 && disabling.probes() == number - 1;
     }
 
-    /** That of its job, and of its command. */
+    /** The key of the job that sends it, and of the command that says it was sent. */
     public String key() {
         return "probe " + number + " of " + address + " " + disabledAt;
     }

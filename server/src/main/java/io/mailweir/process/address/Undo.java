@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Resets those of some addresses that are still disabled for a reason.
+ * The command that resets some addresses. Any that is no longer disabled for the given reason is passed over.
  *
  * @param reason null for those that are not disabled
  * @param note what their history says of it

@@ -22,7 +22,10 @@ public record BounceFilter(Set<Reason> reasons, @Nullable Trust disablingUnder) 
                 && (disablingUnder == null || bounce.disablesUnder(disablingUnder));
     }
 
-    /** The same as conditions to append to a query. Joining the reason to nothing keeps SQLite on the address's index. */
+    /**
+     * The filter as conditions to append to a query. Joining an empty text to the reason keeps SQLite from using the reason's
+     * index in place of the address's.
+     */
     String sql() {
         Trust trust = disablingUnder;
         return (reasons.isEmpty() ? "" : " AND reason || '' IN " + literals(reasons.stream()))

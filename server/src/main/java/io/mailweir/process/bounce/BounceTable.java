@@ -50,7 +50,7 @@ public final class BounceTable {
                 address.text());
     }
 
-    /** Those that some mails or commands have brought. */
+    /** The bounces that some mails or commands have brought. */
     public static List<Bounce> withKeys(ReadTransaction tx, Collection<String> keys) {
         return tx.listIn("SELECT * FROM bounces WHERE source IN (?)", BounceTable::bounce, keys);
     }
@@ -102,7 +102,7 @@ public final class BounceTable {
                 limit);
     }
 
-    /** Those after one, by their mail and then their address, both falling. */
+    /** A page of the held bounces, by falling mail id and then address, after the given pair. */
     static List<Bounce> held(ReadTransaction tx, long messageId, String address, int limit) {
         return tx.list(
                 "SELECT * FROM bounces WHERE held AND (message_id, address) < (?, ?) ORDER BY message_id DESC, address DESC LIMIT ?",
@@ -120,7 +120,7 @@ public final class BounceTable {
                 """, row -> row.flag("held"), since, limit);
     }
 
-    /** Those after one, by their time, address and source, all falling. */
+    /** A page of the bounces that gave up and are not held, by falling time, address and key, after the given three. */
     static List<Bounce> failures(
             ReadTransaction tx,
             @Nullable Reason reason,

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Lists the bounces that the statistics count: those that gave up and are not held. */
 public final class Failures {
-    /** One of them, and where the list goes on after it. */
+    /** One bounce, with the cursor of the page that follows it. */
     public record Listed(BounceView bounce, String cursor) {}
 
     private Failures() {}

@@ -53,7 +53,7 @@ public final class SignsOfLife implements Round.Overlay {
                 .add(sign));
     }
 
-    /** Takes back those of a mail that is read again or deleted. */
+    /** Takes back the signs of a mail that is read again or deleted. */
     public void remove(long messageId) {
         added.getOrDefault(messageId, List.of())
                 .forEach(sign ->

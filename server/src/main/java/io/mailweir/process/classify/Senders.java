@@ -66,7 +66,7 @@ public final class Senders {
         Inputs.forget(tx, new Source(BAN, address.text()));
     }
 
-    /** Those that were ever marked, in alphabetical order. */
+    /** The senders that were ever marked, in alphabetical order. */
     public static List<View> list(ReadTransaction tx, String after, int limit) {
         return Inputs.list(tx, source(new Address(after)), SenderMarks.class, limit).stream()
                 .map(each -> new View(

@@ -35,7 +35,7 @@ public final class FactTable {
     public static final String FLAG_COLUMNS =
             "g.seen, g.answered, g.flagged, g.deleted, g.draft, g.shelf, g.banned, g.corrected_kind";
     public static final String COLUMNS = "m.*, f.bundle, f.announced, f.revision, " + FLAG_COLUMNS;
-    /** For all that needs neither a report's recipients nor an extension's value. What is read so must not be stored again. */
+    /** For readers that need neither a report's recipients nor an extension's value. A state that is read so lacks those, and must not be saved. */
     public static final String BRIEF_COLUMNS = COLUMNS.replace("f.bundle", "coalesce(f.brief, f.bundle) AS bundle");
 
     private static final int LONG_BUNDLE_CHARS = 8 << 10;
@@ -59,7 +59,7 @@ public final class FactTable {
                 limit);
     }
 
-    /** Those of some mails that are notices. Mail that waits to be processed is not among them. */
+    /** Tells which of some mails are notices. Mail that waits to be processed is not among them. */
     public static Set<Long> notices(ReadTransaction tx, List<Long> ids) {
         Map<Long, Kind> kinds = tx.mapIn(
                 "SELECT message_id, kind FROM message_facts WHERE message_id IN (?)",
@@ -106,7 +106,7 @@ public final class FactTable {
         return tx.listIn("SELECT " + COLUMNS + FROM + "WHERE m.id IN (?) ORDER BY m.id", FactTable::state, ids);
     }
 
-    /** The same with {@link #BRIEF_COLUMNS}. */
+    /** Like {@link #findAll}, with {@link #BRIEF_COLUMNS}. */
     public static List<MessageState> findBrief(ReadTransaction tx, List<Long> ids) {
         return tx.listIn("SELECT " + BRIEF_COLUMNS + FROM + "WHERE m.id IN (?) ORDER BY m.id", FactTable::state, ids);
     }

@@ -103,7 +103,7 @@ public record Flags(
                 row.textOrNull("corrected_kind") == null ? null : row.term("corrected_kind", Kind.class));
     }
 
-    /** Those of the messages that were reported as answered. */
+    /** Tells which of some messages were reported as answered. */
     public static List<Long> answered(ReadTransaction tx, List<Long> messageIds) {
         return tx.listIn(
                 "SELECT message_id FROM message_flags WHERE answered AND message_id IN (?)",

@@ -53,7 +53,7 @@ final class MessageStates implements Round.Overlay {
         return requireNonNull(known.get(id));
     }
 
-    /** Those of a message that has been loaded. */
+    /** The deliveries of a message that has been loaded. */
     List<Delivery> deliveries(long id) {
         return deliveries.getOrDefault(id, List.of());
     }

@@ -44,7 +44,7 @@ public record Place(String mailbox, Folder folder) {
                 .orElse(State.EMPTY);
     }
 
-    /** Those that have ever held mail. */
+    /** The state of each folder that has ever held mail. */
     public static Map<Place, State> states(ReadTransaction tx) {
         return tx.map("SELECT * FROM folders", row -> Map.entry(of(row), state(row)));
     }

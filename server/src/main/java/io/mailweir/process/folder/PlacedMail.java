@@ -21,7 +21,7 @@ public record PlacedMail(
         Kind kind,
         boolean bulk,
         @Nullable String sender) {
-    /** Those of some UIDs that are still there, in order. */
+    /** The mail that still lies under some UIDs, in their order. */
     public static List<PlacedMail> find(ReadTransaction tx, Place place, List<Long> uids) {
         return tx.listIn(
                 """

@@ -38,7 +38,7 @@ public record Correspondences(Database database, Bodies bodies, Evaluator evalua
                 row -> row.number("id"));
     }
 
-    /** Those of some mails that exist. Each is parsed when its supplier is asked. */
+    /** Opens some mails by their ids, and leaves out any that are gone. Each is parsed when its supplier is asked. */
     public Map<Long, Supplier<Correspondence>> open(List<Long> ids) {
         return database.read(tx -> {
             List<MessageState> states = FactTable.findBrief(tx, ids);

@@ -10,7 +10,7 @@ import java.util.Objects;
 public record Answers(List<Long> messageIds, long position) {
     private static final int EVENTS_A_PAGE = 1_000;
 
-    /** Those among the mail of the next events. The position stays where it is when there are no more. */
+    /** The answered mail that the next events are about. The position stays where it is when there are no more events. */
     public static Answers after(ReadTransaction tx, long position) {
         List<EventLog.Head> events = EventLog.after(tx, position, EVENTS_A_PAGE);
         List<Long> changed = events.stream()

@@ -23,12 +23,12 @@ public record Callbacks(List<String> queues) {
         return "event " + event;
     }
 
-    /** Those of the messages that still wait to be processed, or for a callback that is no dead letter. */
+    /** Tells which of some messages still wait to be processed, or for a callback that is no dead letter. */
     public Set<Long> unfinished(ReadTransaction tx, List<Long> messageIds) {
         return waiting(tx, messageIds, job -> job.state() != Job.State.DEAD);
     }
 
-    /** Those that still wait to be processed, or have a callback that has not succeeded. */
+    /** Tells which of some messages still wait to be processed, or have a callback that has not succeeded. */
     public Set<Long> unsuccessful(ReadTransaction tx, List<Long> messageIds) {
         return waiting(tx, messageIds, _ -> true);
     }

@@ -46,7 +46,7 @@ public final class Retention implements AutoCloseable {
     private static final int PAGE = 100;
 
     private final Supplier<RetentionSettings> configured;
-    /** Those of the current pass. */
+    /** The settings of the current pass. */
     private RetentionSettings settings;
 
     private final Database database;

@@ -35,7 +35,7 @@ public record MessageSummary(
         @Nullable String subject,
         @Nullable Instant date,
         @Nullable String error) {
-    /** Those of some mails that exist. */
+    /** The summaries of some mails, without any that are gone. */
     public static List<MessageSummary> of(ReadTransaction tx, List<Long> ids) {
         return MessageList.findBrief(tx, ids).stream()
                 .map(listed -> of(listed.state(), listed.conversation()))

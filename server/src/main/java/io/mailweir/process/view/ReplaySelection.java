@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The stored mail that a subscriber is to be told of: all that is processed and not banned, unless a field narrows it.
  *
- * @param mailboxes none stands for all
- * @param kind null stands for all
+ * @param mailboxes empty for every mailbox
+ * @param kind null for every kind
  * @param since the earliest time of receipt
  * @param until the time of receipt from which on mail is left out
  */

@@ -15,6 +15,7 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
@@ -107,6 +108,7 @@ class OperatingTest extends ServiceTest {
 
     @Test
     void initWritesWhatCheckTries() throws IOException {
+        FileUtils.deleteDirectory(folder.resolve("data").toFile());
         Path file = folder.resolve("etc/mailweir.toml");
         environment.put("MAILWEIR_CONFIG", file.toString());
         assertThat(mailweir("check").failedWith(2)).contains("does not exist", "mailweir init");

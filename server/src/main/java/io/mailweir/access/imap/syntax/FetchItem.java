@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 public sealed interface FetchItem {
     int MAX_ITEMS = 100;
 
-    /** Those that are named by one word. */
+    /** The items that are named by one word. */
     enum Simple implements FetchItem {
         UID,
         FLAGS,

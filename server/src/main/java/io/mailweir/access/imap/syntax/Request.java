@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A command, without its tag. */
 public sealed interface Request {
-    /** Those that have no arguments. */
+    /** The commands that have no arguments. */
     enum Plain implements Request {
         CAPABILITY,
         NOOP,
