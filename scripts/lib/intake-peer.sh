@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2154,SC2034 # sourced by the benchmark of intake
-# Measures intake beside another build of Mailweir. The arguments are that build, and any of the cases plain, mix, webhook and postgresql.
+# Measures intake beside another build of Mailweir. The arguments are that build, and any of the cases plain, mix, webhook, postgresql and start.
 
 peer=${1:?name a commit, or the folder of a checkout}
 shift
@@ -9,6 +9,8 @@ if [ ! -x "$peer/mailweir" ]; then
   peer=$scratch/checkout
 fi
 "$peer/mailweir" --version >/dev/null # which builds it
+
+checkout_of() { if [ "$1" = peer ]; then echo "$peer"; else echo "$root"; fi; }
 
 # beside NAME MAILS EVENTS SENDER...: both builds run, and are sent mail in turn. Prints the medians of three runs after two that warm up.
 beside() {
@@ -21,7 +23,7 @@ beside() {
       psql -q "$postgresql_url" -c "CREATE DATABASE $side"
       store="store.url = '${postgresql_url%/*}/$side'"
     fi
-    home=$scratch/$side checkout=$([ $side = peer ] && echo "$peer" || echo "$root") start_with_every_feature "$store" "$events"
+    home=$scratch/$side checkout=$(checkout_of $side) start_with_every_feature "$store" "$events"
     lmtp[$side]=$mailweir_port http[$side]=$http_port
   done
   for run in 1 2 3 4 5; do
@@ -54,7 +56,23 @@ beside() {
   rm -rf "$scratch/peer" "$scratch/ours"
 }
 
-[ $# != 0 ] || set -- plain mix webhook postgresql
+# The time from the launch until /readyz answers, as the median of five starts on a store that exists.
+time_to_start() {
+  local side run times
+  for side in peer ours; do
+    times=()
+    for run in 0 1 2 3 4 5; do
+      home=$scratch/$side checkout=$(checkout_of $side) start_with_every_feature
+      until curl -fs -o /dev/null "http://127.0.0.1:$http_port/readyz"; do sleep 0.02; done
+      times[run]=$(awk -v start="$launched" -v now="$EPOCHREALTIME" 'BEGIN { printf "%.1f", now - start }')
+      stop_mailweir
+    done
+    echo "$side: ready after $(median "${times[@]:1}") s"
+  done
+  rm -rf "$scratch/peer" "$scratch/ours"
+}
+
+[ $# != 0 ] || set -- plain mix webhook postgresql start
 for case in "$@"; do
   case $case in
   plain) beside '4 kB' 20000 'address.*' plain 20 4096 ;;
@@ -64,6 +82,7 @@ for case in "$@"; do
     start_postgresql
     beside PostgreSQL 10000 'address.*' plain 20 4096
     ;;
+  start) time_to_start ;;
   *) die "there is no case $case" ;;
   esac
 done

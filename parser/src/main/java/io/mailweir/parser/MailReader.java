@@ -70,6 +70,11 @@ public final class MailReader {
         Message.copyAttachment(SavedFile.repair(raw), index, target);
     }
 
+    /** Like {@link #copyAttachment}, for a mail that {@link #readAsDelivered} has read. */
+    public static void copyAttachmentAsDelivered(InputStream raw, int index, OutputStream target) throws IOException {
+        Message.copyAttachment(raw, index, target);
+    }
+
     /** Reads an SMTP server's refusal of {@code address}, by the rules that read a bounce's diagnostic. */
     public static Recipient readRefusal(String address, int code, String text) {
         return NOTICES.readRefusal(address, code, text);

@@ -10,7 +10,6 @@ import io.mailweir.core.derive.Commands;
 import io.mailweir.core.mailstore.StoredMessage;
 import io.mailweir.core.search.Search;
 import io.mailweir.core.token.Scope;
-import io.mailweir.parser.MailReader;
 import io.mailweir.process.Address;
 import io.mailweir.process.facts.Flags;
 import io.mailweir.process.facts.KindCorrection;
@@ -147,7 +146,8 @@ public final class MessageRoutes {
         Attachment attachment = attachments.get((int) index);
         String filename = requireNonNullElse(FileNames.safe(attachment.filename()), "attachment-" + index);
         // The sender chose the type, so a browser is not told of it.
-        MailReader.copyAttachment(
+        MessageReader.copyAttachment(
+                message,
                 messages.raw(message),
                 (int) index,
                 download(call, "application/octet-stream", filename, attachment.size()));

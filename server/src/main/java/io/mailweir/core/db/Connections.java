@@ -38,6 +38,8 @@ final class Connections implements AutoCloseable {
     /** The threads that are taking from {@link #sharing}, or are about to. */
     private final AtomicInteger committers = new AtomicInteger();
 
+    private volatile boolean closing;
+
     /** @param onOutage runs after each transaction that has found the store unavailable */
     Connections(String name, Dialect dialect, boolean writes, Runnable onOutage) {
         HikariConfig config = writes ? dialect.writers() : dialect.readers();
@@ -89,20 +91,24 @@ final class Connections implements AutoCloseable {
     /** Commits once and then queues up anew, so that work which commits alone gets its turn. */
     private void commitGathered() {
         try {
-            List<Request<?, ?>> group = new ArrayList<>();
-            for (Request<?, ?> next; group.size() < MAX_SHARING_A_COMMIT && (next = sharing.poll()) != null; ) {
-                if (next.take()) {
-                    group.add(next);
-                }
-            }
-            if (!group.isEmpty()) {
-                commit(group);
-            }
+            commitNextGroup();
         } finally {
             committers.decrementAndGet();
-            if (!sharing.isEmpty()) {
+            if (!sharing.isEmpty() && !closing) {
                 callCommitter();
             }
+        }
+    }
+
+    private void commitNextGroup() {
+        List<Request<?, ?>> group = new ArrayList<>();
+        for (Request<?, ?> next; group.size() < MAX_SHARING_A_COMMIT && (next = sharing.poll()) != null; ) {
+            if (next.take()) {
+                group.add(next);
+            }
+        }
+        if (!group.isEmpty()) {
+            commit(group);
         }
     }
 
@@ -188,7 +194,11 @@ final class Connections implements AutoCloseable {
 
     @Override
     public void close() {
+        closing = true;
         threads.close();
+        while (!sharing.isEmpty()) {
+            commitNextGroup();
+        }
         source.close();
     }
 

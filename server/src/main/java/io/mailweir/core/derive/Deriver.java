@@ -141,7 +141,7 @@ public final class Deriver implements AutoCloseable {
             Thread.sleep(Loop.POLL); // mail that this node accepts is no reason to ask again at once
             return false;
         }
-        Started early = ahead;
+        Started early = ahead != null && !isOvertaken(ahead.batch()) ? ahead : null;
         ahead = null;
         Batch batch = early != null ? early.batch() : database.read(this::take);
         if (batch.entries().isEmpty()) {
@@ -177,6 +177,13 @@ public final class Deriver implements AutoCloseable {
                 .filter(Processor::checksSettings)
                 .forEach(processor -> Inbox.add(tx, new Work(processor.type(), 0, Lane.COMMANDS, Instant.EPOCH, 0)));
         return tx.update("UPDATE engine SET in_use = 1 WHERE in_use = 0") == 0;
+    }
+
+    /** Whether something pressing has come since a batch that has nothing pressing was read ahead. */
+    private boolean isOvertaken(Batch batch) {
+        return batch.entries().stream()
+                        .noneMatch(entry -> PRESSING.contains(entry.work().lane()))
+                && database.readHere(tx -> Inbox.hasWork(tx, PRESSING));
     }
 
     private Batch take(ReadTransaction tx) {

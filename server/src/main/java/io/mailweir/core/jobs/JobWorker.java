@@ -179,7 +179,7 @@ public final class JobWorker implements AutoCloseable {
     }
 
     /** Returns, for each attempt, whether its job was still ours. Otherwise nothing is recorded of it. */
-    private List<Boolean> record(Transaction tx, List<Finished> attempts) {
+    List<Boolean> record(Transaction tx, List<Finished> attempts) {
         Set<Job> completed = Claims.complete(
                 tx,
                 attempts.stream()
@@ -202,10 +202,7 @@ public final class JobWorker implements AutoCloseable {
             }
         }
         Attempts.add(tx, ours);
-        if (!completed.isEmpty()) {
-            Claims.runEarly(
-                    tx, queue, attempts.getLast().at()); // whatever the waiting jobs have failed for may be over
-        }
+
         for (Finished attempt : ours) {
             if (attempt.outcome() instanceof Outcome.Done done) {
                 done.results().accept(tx);
@@ -216,6 +213,11 @@ public final class JobWorker implements AutoCloseable {
                         attempt.outcome() instanceof Outcome.Failed failed
                                 && failed.notBefore().isZero());
             }
+        }
+        // Whatever the waiting jobs have failed for may be over. This comes last, so that it spares one that was just
+        // told to wait.
+        if (!completed.isEmpty()) {
+            Claims.runEarly(tx, queue, attempts.getLast().at());
         }
         return attempts.stream().map(ours::contains).toList();
     }

@@ -166,7 +166,17 @@ public final class MessageReader implements AutoCloseable {
     }
 
     public void copyAttachment(StoredMessage message, int index, OutputStream target) throws IOException {
-        MailReader.copyAttachment(raw(message), index, target);
+        copyAttachment(message, raw(message), index, target);
+    }
+
+    /** For a caller that has opened the bytes itself. */
+    public static void copyAttachment(StoredMessage message, InputStream raw, int index, OutputStream target)
+            throws IOException {
+        if (message.fromFile()) {
+            MailReader.copyAttachment(raw, index, target);
+        } else {
+            MailReader.copyAttachmentAsDelivered(raw, index, target);
+        }
     }
 
     public Mail mail(StoredMessage message) {

@@ -72,4 +72,30 @@ class ClaimsTest extends StoreTest {
                                 tx -> Claims.complete(tx, List.of(job)).contains(job))))
                 .containsExactly(false, true);
     }
+
+    @Test
+    void aSuccessDoesNotEndAWaitThatWasAskedForInTheSameCommit() {
+        var worker = new JobWorker(
+                database,
+                clock,
+                "q",
+                new JobWorker.Policy(2, List.of(Duration.ZERO, Duration.ZERO)),
+                _ -> new Outcome.Done());
+        enqueue("throttled");
+        Job first = claim().getFirst();
+        database.write(
+                tx -> worker.record(tx, List.of(new Finished(first, new Outcome.Failed("HTTP 500"), clock.instant()))));
+        enqueue("fine");
+        List<Finished> both = claim().stream()
+                .map(job -> new Finished(
+                        job,
+                        job.key().equals("fine")
+                                ? new Outcome.Done()
+                                : new Outcome.Failed("HTTP 429", Duration.ofHours(1)),
+                        clock.instant()))
+                .toList();
+
+        assertThat(database.<List<Boolean>>write(tx -> worker.record(tx, both))).containsExactly(true, true);
+        assertThat(claim()).isEmpty();
+    }
 }

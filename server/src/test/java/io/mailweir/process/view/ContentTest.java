@@ -101,5 +101,9 @@ class ContentTest extends ServiceTest {
 
         assertThat(http.get("/v1/messages/" + saved).get("subject").asString()).isEqualTo("Saved");
         assertThat(http.get("/v1/messages/" + delivered).get("from").isNull()).isTrue();
+        String withFile = deliver("X-Odd: a\rb\r\n" + Mails.withAttachment("a.bin", 100));
+        assertThat(http.send("GET", "/v1/messages/" + withFile + "/attachments/0", "")
+                        .body())
+                .hasSize(100);
     }
 }
