@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
@@ -127,6 +128,7 @@ class ImportTest extends ServiceTest {
     }
 
     @Test
+    @Tag("slow")
     void anImportThatFindsSqliteInUseAdvisesToWait() throws IOException {
         closing(new MailweirProcess(folder, environment, "")).endpoint("http");
         Cli second = mailweir("import", archive.toString());
