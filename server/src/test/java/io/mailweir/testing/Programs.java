@@ -3,6 +3,7 @@ package io.mailweir.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.net.BindException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
@@ -11,6 +12,7 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 
@@ -20,6 +22,10 @@ public final class Programs {
 
     /** As in {@code scripts/test --fast}. */
     private static final boolean NONE_WANTED = Boolean.getBoolean("programs.none");
+
+    /** Each JVM of a run begins at another place. */
+    private static final AtomicInteger NEXT_PORT =
+            new AtomicInteger(10_000 + (int) (ProcessHandle.current().pid() % 101) * 200);
 
     private Programs() {}
 
@@ -90,9 +96,14 @@ public final class Programs {
                 .findFirst();
     }
 
+    /** No port is given twice. They lie below those that the system gives out itself, so no socket takes one before its server does. */
     public static int freePort() throws IOException {
-        try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
+        while (true) {
+            try (var socket = new ServerSocket(NEXT_PORT.getAndIncrement(), 1, InetAddress.getLoopbackAddress())) {
+                return socket.getLocalPort();
+            } catch (BindException _) {
+                // It is in use.
+            }
         }
     }
 
