@@ -38,9 +38,16 @@ public record ReturnPathRoutes(
         Clock clock) {
     private static final int MAX_ITEMS = 10_000;
     private static final int ITEMS_A_TRANSACTION = 1_000;
+
+    /** Some items are signed while others wait for the store. */
+    private static final int TRANSACTIONS_AT_ONCE = 3;
+
     private static final List<String> FIELDS = List.of("recipient", "context", "essential", "stream", "campaign");
 
     private record Asked(ReturnPaths.Request request, Purpose purpose, UnsubscribeLinks.@Nullable Link link) {}
+
+    private record Checked(
+            ReturnPaths.Issued issued, @Nullable String whyNot, UnsubscribeLinks.@Nullable Link link) {}
 
     /** @param headers the fields to add to the mail */
     private record Answer(
@@ -62,13 +69,17 @@ public record ReturnPathRoutes(
                         409, "the configuration has no [return_path]; set its address, and run `mailweir reload`"));
         Body body = call.body(Stream.concat(FIELDS.stream(), Stream.of("items")).toArray(String[]::new));
         if (!body.has("items")) {
-            call.answer(200, answers(returnPaths, List.of(asked(body))).getFirst());
+            call.answer(
+                    200,
+                    withHeaders(checkAndIssue(returnPaths, List.of(asked(body))))
+                            .getFirst());
         } else if (FIELDS.stream().anyMatch(body::has)) {
             throw Problem.badRequest("with items, each has its own " + String.join(", ", FIELDS));
         } else {
             List<Answer> answers = body.objects("items", MAX_ITEMS, FIELDS, this::asked).stream()
                     .gather(Gatherers.windowFixed(ITEMS_A_TRANSACTION))
-                    .flatMap(some -> answers(returnPaths, some).stream())
+                    .gather(Gatherers.mapConcurrent(TRANSACTIONS_AT_ONCE, some -> checkAndIssue(returnPaths, some)))
+                    .flatMap(some -> withHeaders(some).stream())
                     .toList();
             call.answerList(answers.stream(), null);
         }
@@ -89,8 +100,7 @@ public record ReturnPathRoutes(
                 streams.get().offersLink(purpose) ? new UnsubscribeLinks.Link(recipient, purpose.stream()) : null);
     }
 
-    private List<Answer> answers(ReturnPaths returnPaths, List<Asked> asked) {
-
+    private List<Checked> checkAndIssue(ReturnPaths returnPaths, List<Asked> asked) {
         List<Optional<String>> whyNot = database.read(tx -> AddressBook.whyNot(
                 tx,
                 asked.stream()
@@ -102,22 +112,29 @@ public record ReturnPathRoutes(
                 .collect(Collectors.toSet());
         List<ReturnPaths.Issued> issued =
                 returnPaths.issue(asked.stream().map(Asked::request).toList(), request -> !withheld.contains(request));
+        return IntStream.range(0, asked.size())
+                .mapToObj(i -> new Checked(
+                        issued.get(i), whyNot.get(i).orElse(null), asked.get(i).link()))
+                .toList();
+    }
+
+    private List<Answer> withHeaders(List<Checked> items) {
         // No link is made for someone who has been erased, since it would stay with their address.
-        List<UnsubscribeLinks.Link> wanted = IntStream.range(0, asked.size())
-                .filter(i -> !whyNot.get(i).equals(Optional.of(DisabledReason.ERASED.id())))
-                .mapToObj(i -> asked.get(i).link())
+        List<UnsubscribeLinks.Link> wanted = items.stream()
+                .filter(item -> !DisabledReason.ERASED.id().equals(item.whyNot()))
+                .map(Checked::link)
                 .filter(Objects::nonNull)
                 .toList();
         // The empty one is a HashMap, since it is asked for a null link too.
         Map<UnsubscribeLinks.Link, Map<String, String>> fields = wanted.isEmpty()
                 ? new HashMap<>()
                 : database.writeShared(tx -> links.get().fieldsFor(tx, wanted));
-        return IntStream.range(0, asked.size())
-                .mapToObj(i -> new Answer(
-                        issued.get(i),
-                        whyNot.get(i).isEmpty(),
-                        whyNot.get(i).orElse(null),
-                        fields.getOrDefault(asked.get(i).link(), Map.of())))
+        return items.stream()
+                .map(item -> new Answer(
+                        item.issued(),
+                        item.whyNot() == null,
+                        item.whyNot(),
+                        fields.getOrDefault(item.link(), Map.of())))
                 .toList();
     }
 

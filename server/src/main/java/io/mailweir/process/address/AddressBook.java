@@ -22,7 +22,6 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Gatherers;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -117,21 +116,20 @@ public final class AddressBook {
 
     /** Why an address is to get no such mail: the reason for which it is disabled, or "unsubscribed". Empty where it may. */
     public static Optional<String> whyNot(ReadTransaction tx, Address address, Purpose purpose) {
-        return AddressTable.findWithoutLastBounce(tx, address).map(standing -> standing.whyNot(purpose));
+        return AddressTable.restriction(tx, address).whyNot(purpose);
     }
 
     /** For each address in turn, why it is to get no mail of the purpose that stands beside it. */
     public static List<Optional<String>> whyNot(ReadTransaction tx, List<Map.Entry<Address, Purpose>> mails) {
-        List<Standing> standings =
-                standings(tx, mails.stream().map(Map.Entry::getKey).toList());
-        return IntStream.range(0, mails.size())
-                .mapToObj(i ->
-                        Optional.ofNullable(standings.get(i).whyNot(mails.get(i).getValue())))
+        Map<Address, Restriction> known = AddressTable.restrictions(
+                tx, mails.stream().map(Map.Entry::getKey).toList());
+        return mails.stream()
+                .map(mail -> known.getOrDefault(mail.getKey(), Restriction.NONE).whyNot(mail.getValue()))
                 .toList();
     }
 
     public static Set<String> unsubscribed(ReadTransaction tx, Address address) {
-        return AddressTable.find(tx, address).unsubscribed();
+        return AddressTable.restriction(tx, address).unsubscribed();
     }
 
     public static Set<Address> erasedAmong(ReadTransaction tx, List<Address> addresses) {

@@ -35,7 +35,7 @@ public record AddressView(
     }
 
     static AddressView of(Standing standing, Purpose purpose, BounceSettings rules, Instant now) {
-        String whyNot = standing.whyNot(purpose);
+        String whyNot = standing.restriction().whyNot(purpose).orElse(null);
 
         Disabling disabling = standing.disabling();
         return new AddressView(

@@ -2,7 +2,6 @@ package io.mailweir.process.address;
 
 import io.mailweir.process.Address;
 import io.mailweir.process.bounce.Bounce;
-import io.mailweir.process.stream.Purpose;
 import java.time.Instant;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -39,14 +38,8 @@ record Standing(
         return disabling == null ? null : disabling.reason();
     }
 
-    /** Why it is to get no such mail: the reason for which it is disabled, or "unsubscribed". Null where it may. */
-    @Nullable
-    String whyNot(Purpose purpose) {
-        DisabledReason reason = reason();
-        if (reason != null && !(purpose.essential() && reason == DisabledReason.COMPLAINT)) {
-            return reason.id();
-        }
-        return purpose.isStoppedBy(unsubscribed) ? "unsubscribed" : null;
+    Restriction restriction() {
+        return new Restriction(reason(), unsubscribed);
     }
 
     Standing unsubscribedFrom(Set<String> streams) {

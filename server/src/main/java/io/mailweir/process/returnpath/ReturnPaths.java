@@ -78,49 +78,49 @@ public final class ReturnPaths {
      * @param willBeSent tells which of them count as mail sent
      */
     public List<Issued> issue(List<Request> requests, Predicate<Request> willBeSent) {
-        byte[] key = key();
+        var signer = new Tag.Signer(key());
         var pace = new Pace();
         return store(requests, willBeSent).stream()
                 .map(each -> {
                     pace.step();
-                    return sign(each, key);
+                    return sign(each, signer);
                 })
                 .toList();
     }
 
     /** The same within the caller's transaction, for mail that is counted when it leaves. */
     public List<Issued> issue(Transaction tx, List<Request> requests) {
-        byte[] key = key(tx);
+        var signer = new Tag.Signer(key(tx));
         Instant now = clock.instant();
         List<Numbered> numbered = number(requests, now);
         insert(tx, numbered, now);
-        return numbered.stream().map(each -> sign(each, key)).toList();
+        return numbered.stream().map(each -> sign(each, signer)).toList();
     }
 
-    private Issued sign(Numbered each, byte[] key) {
+    private Issued sign(Numbered each, Tag.Signer signer) {
         Tag returnPath =
-                Tag.sign(each.request().essential() ? Tag.Use.ESSENTIAL : Tag.Use.RETURN_PATH, each.serial(), key);
+                signer.sign(each.request().essential() ? Tag.Use.ESSENTIAL : Tag.Use.RETURN_PATH, each.serial());
         return new Issued(
                 each.request().recipient().text(),
                 returnPath.on(settings.address()),
-                Tag.sign(Tag.Use.REPLY, each.serial(), key).on(settings.replyAddress()),
-                messageId(each.serial(), key),
+                signer.sign(Tag.Use.REPLY, each.serial()).on(settings.replyAddress()),
+                messageId(each.serial(), signer),
                 returnPath.expiry());
     }
 
     public ForProbe issueForProbe(Address recipient) {
-        byte[] key = key();
+        var signer = new Tag.Signer(key());
         byte[] serial = store(List.of(new Request(recipient, new Labels(true, null, null, null), false)), _ -> true)
                 .getFirst()
                 .serial();
         return new ForProbe(
-                Tag.sign(Tag.Use.PROBE, serial, key).on(settings.address()),
-                messageId(serial, key),
-                Tag.sign(Tag.Use.LINK, serial, key).toString());
+                signer.sign(Tag.Use.PROBE, serial).on(settings.address()),
+                messageId(serial, signer),
+                signer.sign(Tag.Use.LINK, serial).toString());
     }
 
-    private String messageId(byte[] serial, byte[] key) {
-        return "<" + Tag.sign(Tag.Use.MESSAGE_ID, serial, key) + "@"
+    private String messageId(byte[] serial, Tag.Signer signer) {
+        return "<" + signer.sign(Tag.Use.MESSAGE_ID, serial) + "@"
                 + settings.address().domain() + ">";
     }
 

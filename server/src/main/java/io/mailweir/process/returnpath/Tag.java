@@ -4,19 +4,21 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.mailweir.core.Secrets;
 import io.mailweir.process.Address;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.math.BigInteger;
 import java.security.MessageDigest;
 import java.time.Instant;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apache.commons.codec.binary.Base32;
 import org.apache.commons.codec.digest.HmacAlgorithms;
 import org.apache.commons.codec.digest.HmacUtils;
 import org.bouncycastle.util.Arrays;
+import org.bouncycastle.util.BigIntegers;
 import org.bouncycastle.util.Pack;
+import org.bouncycastle.util.encoders.Base32Encoder;
 
 /**
  * The signed part of an address, Message-ID or link, such as {@code rp-} and 32 characters. Those are a serial number
@@ -40,13 +42,32 @@ public final class Tag {
         }
     }
 
-    static final int MAX_CHARS = "probe-".length() + 32;
+    /** Signs with one key, for one thread. Setting it up takes longer than a signature does, so one serves many tags. */
+    static final class Signer {
+        private final HmacUtils hmac;
+
+        Signer(byte[] key) {
+            this.hmac = new HmacUtils(HmacAlgorithms.HMAC_SHA_256, key);
+        }
+
+        Tag sign(Use use, byte[] serial) {
+            byte[] signature = hmac.hmac(Arrays.concatenate(use.prefix.getBytes(US_ASCII), serial));
+            return new Tag(use, serial, Arrays.copyOf(signature, SIGNATURE_BYTES));
+        }
+    }
+
+    private static final int BASE32_CHARS = 32;
+
+    static final int MAX_CHARS = "probe-".length() + BASE32_CHARS;
 
     private static final int EXPIRY_BYTES = 5;
     private static final int SERIAL_BYTES = 11;
     private static final int SIGNATURE_BYTES = 9;
-    private static final Base32 BASE32 =
-            Base32.builder().setHexEncodeTable(true).setHexDecodeTable(true).get();
+
+    /** The alphabet is base32hex (RFC 4648, section 7), whose letters are also the digits of a number in radix 32. */
+    private static final Base32Encoder BASE32 =
+            new Base32Encoder("0123456789abcdefghijklmnopqrstuv".getBytes(US_ASCII), (byte) '=');
+
     private static final Pattern FORM =
             Pattern.compile("(?:^|\\+)([a-z]{2,5})-([0-9a-v]{32})(?:@|$)", Pattern.CASE_INSENSITIVE);
 
@@ -69,19 +90,14 @@ public final class Tag {
         return Arrays.copyOfRange(Pack.longToBigEndian(expiry.getEpochSecond()), Long.BYTES - EXPIRY_BYTES, Long.BYTES);
     }
 
-    static Tag sign(Use use, byte[] serial, byte[] key) {
-        byte[] hmac = new HmacUtils(HmacAlgorithms.HMAC_SHA_256, key)
-                .hmac(Arrays.concatenate(use.prefix.getBytes(US_ASCII), serial));
-        return new Tag(use, serial, Arrays.copyOf(hmac, SIGNATURE_BYTES));
-    }
-
     /** Finds what has the form of a tag in an address, a Message-ID or a link's token. */
     static Optional<Tag> in(String text) {
         Matcher form = FORM.matcher(text);
         if (!form.find()) {
             return Optional.empty();
         }
-        byte[] bytes = BASE32.decode(form.group(2).toUpperCase(Locale.ROOT));
+        byte[] bytes =
+                BigIntegers.asUnsignedByteArray(SERIAL_BYTES + SIGNATURE_BYTES, new BigInteger(form.group(2), 32));
         return Stream.of(Use.values())
                 .filter(use -> use.prefix.equalsIgnoreCase(form.group(1)))
                 .findFirst()
@@ -105,7 +121,7 @@ public final class Tag {
     }
 
     boolean isSignedBy(byte[] key) {
-        return MessageDigest.isEqual(signature, sign(use, serial, key).signature);
+        return MessageDigest.isEqual(signature, new Signer(key).sign(use, serial).signature);
     }
 
     String on(Address base) {
@@ -114,7 +130,13 @@ public final class Tag {
 
     @Override
     public String toString() {
-        return use.prefix + "-"
-                + BASE32.encodeAsString(Arrays.concatenate(serial, signature)).toLowerCase(Locale.ROOT);
+        byte[] bytes = Arrays.concatenate(serial, signature);
+        byte[] digits = new byte[BASE32_CHARS];
+        try {
+            BASE32.encode(bytes, 0, bytes.length, digits, 0);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return use.prefix + "-" + new String(digits, US_ASCII);
     }
 }

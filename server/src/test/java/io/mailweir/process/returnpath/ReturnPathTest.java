@@ -11,6 +11,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -54,6 +55,31 @@ class ReturnPathTest extends ServiceTest {
         assertThat(issued.get("reply_to").asString()).matches("[a-z0-9+-]{1,64}@app.example");
         deliver(issued.get("return_path").asString().toUpperCase(Locale.ROOT), Mails.userUnknown(ANN));
         assertThat(score(longest)).isOne();
+    }
+
+    @Test
+    void aLargeCallAnswersInOrderAndEachTagBelongsToItsRecipient() throws IOException {
+        start(SIGNED);
+        List<String> recipients = IntStream.range(0, 4_500)
+                .mapToObj(i -> "user" + i + "@people.example")
+                .toList();
+        http.post("/v1/addresses/" + recipients.get(3_210) + "/disable", Map.of());
+
+        JsonNode items = http.post(
+                        "/v1/return-paths",
+                        Map.of(
+                                "items",
+                                recipients.stream()
+                                        .map(each -> Map.of("recipient", each))
+                                        .toList()))
+                .get("items");
+
+        assertThat(items).extracting(item -> item.get("recipient").asString()).isEqualTo(recipients);
+        assertThat(items).filteredOn(item -> !item.get("may_send").asBoolean()).containsExactly(items.get(3_210));
+        for (int i : List.of(0, 2_222, 4_499)) {
+            deliver(items.get(i).get("return_path").asString(), Mails.userUnknown(ANN));
+            assertThat(score(recipients.get(i))).isOne();
+        }
     }
 
     @Test
