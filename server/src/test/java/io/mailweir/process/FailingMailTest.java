@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -20,15 +21,15 @@ class FailingMailTest extends ServiceTest {
         return http.get("/v1/status").get("warnings").toString();
     }
 
-    /** Has the store refuse each such change of a row that belongs to mail 2. */
-    private void refuseForSecondMail(String change, String table, String column) throws SQLException {
+    /** Has the store refuse each such change of a row that belongs to one mail. */
+    private void refuseForMail(int id, String change, String table, String column) throws SQLException {
         if (store == Store.SQLITE) {
-            sql("CREATE TRIGGER refusal BEFORE %s ON %s WHEN NEW.%s = 2 BEGIN SELECT RAISE(ABORT, 'not this one'); END"
-                    .formatted(change, table, column));
+            sql("CREATE TRIGGER refusal BEFORE %s ON %s WHEN NEW.%s = %d BEGIN SELECT RAISE(ABORT, 'not this one'); END"
+                    .formatted(change, table, column, id));
         } else {
             sql("CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE 'not this one'; END $$");
-            sql("CREATE TRIGGER refusal BEFORE %s ON %s FOR EACH ROW WHEN (NEW.%s = 2) EXECUTE FUNCTION refuse()"
-                    .formatted(change, table, column));
+            sql("CREATE TRIGGER refusal BEFORE %s ON %s FOR EACH ROW WHEN (NEW.%s = %d) EXECUTE FUNCTION refuse()"
+                    .formatted(change, table, column, id));
         }
     }
 
@@ -61,7 +62,7 @@ class FailingMailTest extends ServiceTest {
     @Test
     void theIndexerPassesOverOneAndErasureStillFindsIt() throws SQLException {
         start("");
-        refuseForSecondMail("INSERT", "participants", "message_id");
+        refuseForMail(2, "INSERT", "participants", "message_id");
         receiveThree();
         assertThat(http.search("hello")).containsExactly("three", "one");
         assertThat(warnings()).contains("search cannot index mail 2", "not this one");
@@ -76,11 +77,28 @@ class FailingMailTest extends ServiceTest {
         assertThat(warnings()).isEqualTo("[]");
     }
 
+    /** Three such mails fill a commit, so one commit fails while the next mails are parsed, and more wait than one step writes. */
+    @Test
+    void aMailThatFailsInTheMiddleOfManyCommitsIsTheOnlyOneLeftOutOfTheIndex() throws SQLException {
+        start("");
+        IntStream.rangeClosed(1, 20)
+                .forEach(id -> ingest(
+                        "", Mails.crlf("From: ann@people.example\nSubject: " + id + "\n\n" + "word\n".repeat(10_000))));
+        assertThat(http.search("word")).hasSize(20);
+        sql("DELETE FROM search");
+        refuseForMail(13, "INSERT", "participants", "message_id");
+
+        http.post("/v1/search/rebuild", Map.of(), 202);
+
+        assertThat(http.search("word")).hasSize(19).doesNotContain("13");
+        assertThat(warnings()).contains("search cannot index mail 13");
+    }
+
     @Test
     void retentionPassesOverOneAndTriesItAgain() throws SQLException {
         start("retention.personal = '1d'");
         receiveThree();
-        refuseForSecondMail("UPDATE", "messages", "id");
+        refuseForMail(2, "UPDATE", "messages", "id");
         clock.advance(Duration.ofDays(2));
         Eventually.holds(() -> assertThat(warnings()).contains("retention cannot reduce mail 2"));
         assertThat(http.all("/v1/messages?"))
@@ -97,7 +115,7 @@ class FailingMailTest extends ServiceTest {
     void aMarkReachesTheMailBehindOneThatFails() throws SQLException {
         start("");
         receiveThree();
-        refuseForSecondMail("UPDATE", "message_facts", "message_id");
+        refuseForMail(2, "UPDATE", "message_facts", "message_id");
         http.mark("writer@people.example", true);
         http.awaitIdle();
         assertThat(http.all("/v1/messages?audience=bulk&"))

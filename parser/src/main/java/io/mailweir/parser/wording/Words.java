@@ -171,9 +171,11 @@ final class Words {
         }
     }
 
+    /** Whether a run in lower case has no punctuation in it. */
     private static boolean isPlain(String run) {
         for (int i = 0; i < run.length(); i++) {
-            if (run.charAt(i) < 'a') {
+            char c = run.charAt(i);
+            if (c < 'a' && (c < '0' || c > '9')) {
                 return false;
             }
         }

@@ -19,6 +19,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -58,13 +59,17 @@ final class Connections implements AutoCloseable {
     }
 
     <T> T alone(Function<Transaction, T> work) {
+        return start(work).get();
+    }
+
+    <T> Supplier<T> start(Function<Transaction, T> work) {
         var request = new Request<>(Connections.<T>oneByOne(), work);
         threads.execute(() -> {
             if (request.take()) {
                 commit(List.of(request));
             }
         });
-        return request.await();
+        return request::await;
     }
 
     <T> T here(Function<Transaction, T> work) {

@@ -10,6 +10,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** The store. Each method runs its work in one transaction and throws a {@link StoreException} when that fails. */
 public final class Database implements AutoCloseable {
@@ -75,6 +76,11 @@ public final class Database implements AutoCloseable {
     /** Returns once the work is on disk. */
     public <T> T write(Function<Transaction, T> work) {
         return writers.alone(work);
+    }
+
+    /** Like {@link #write}, but returns at once. The supplier waits until the work is on disk, and gives its result. */
+    public <T> Supplier<T> startWrite(Function<Transaction, T> work) {
+        return writers.start(work);
     }
 
     /**

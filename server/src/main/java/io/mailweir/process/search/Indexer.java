@@ -1,7 +1,6 @@
 package io.mailweir.process.search;
 
 import io.mailweir.core.db.Database;
-import io.mailweir.core.db.FullText;
 import io.mailweir.core.db.Lease;
 import io.mailweir.core.db.ReadTransaction;
 import io.mailweir.core.db.StoreException;
@@ -17,24 +16,32 @@ import io.mailweir.process.facts.FactTable;
 import io.mailweir.process.facts.Projection;
 import io.mailweir.process.participant.Correspondence;
 import io.mailweir.process.participant.Correspondences;
-import io.mailweir.process.participant.Participant;
 import io.mailweir.process.participant.Participants;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.IntSupplier;
 import java.util.function.Supplier;
+import java.util.stream.Gatherers;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the mail that waits for the index, and writes its words and participants in short commits. It gives way to a backlog of new mail. */
 public final class Indexer {
-    private static final int WORDS_A_COMMIT = 30_000;
+    /** @param mail parses it when it is asked, and is null where it has been deleted */
+    private record Opened(
+            SearchIndex.Pending pending, @Nullable Supplier<Correspondence> mail) {}
+
+    /** After so many, it looks again for newer mail and for a backlog. */
+    private static final int COMMITS_A_STEP = 5;
+
+    private static final int MAILS_A_READ = 50;
     private static final int MAILS_A_REQUEST = 5_000;
 
     private static final int BACKLOG_THAT_GOES_FIRST = 200;
@@ -43,7 +50,7 @@ public final class Indexer {
     private final Database database;
     private final Correspondences mails;
     private final Lease lease;
-    private final StepSize stepSize = new StepSize();
+    private final BatchSize batchSize = new BatchSize();
     private final Loop loop = new Loop("search", new Signal(), Loop.POLL, this::step);
 
     public Indexer(Database database, Correspondences mails, Clock clock) {
@@ -101,7 +108,7 @@ public final class Indexer {
     }
 
     private boolean step() throws InterruptedException {
-        int mailsWanted = stepSize.mails();
+        int mailsWanted = COMMITS_A_STEP * batchSize.mails();
         List<SearchIndex.Pending> pending = database.read(tx ->
                 Inbox.holdsMoreThan(tx, BACKLOG_THAT_GOES_FIRST) ? List.of() : SearchIndex.pending(tx, mailsWanted));
         if (pending.isEmpty() || !lease.hold()) {
@@ -129,30 +136,43 @@ public final class Indexer {
         }
     }
 
+    /** Parses each batch while the one before it is written. Returns how many mails it has written, which may not be all. */
     private int index(List<SearchIndex.Pending> pending) {
-        Map<Long, Supplier<Correspondence>> found =
-                mails.open(pending.stream().map(SearchIndex.Pending::id).toList());
-        Map<SearchIndex.Pending, Map<FullText.Field, List<String>>> words = new HashMap<>();
-        Map<Long, Set<Participant>> participants = new TreeMap<>();
-        int weight = 0;
-        for (Iterator<SearchIndex.Pending> rest = pending.iterator(); rest.hasNext() && weight < WORDS_A_COMMIT; ) {
-            SearchIndex.Pending next = rest.next();
-            Optional<Correspondence> mail =
-                    Optional.ofNullable(found.get(next.id())).map(Supplier::get);
-            Map<FullText.Field, List<String>> fields = mail.map(MailWords::of).orElse(Map.of());
-            Set<Participant> people = mail.map(Correspondence::participants).orElse(Set.of());
-            words.put(next, fields);
-            participants.put(next.id(), people);
-            weight += people.size()
-                    + fields.values().stream().mapToInt(List::size).sum();
+        Iterator<Opened> rest = pending.stream()
+                .gather(Gatherers.windowFixed(MAILS_A_READ))
+                .flatMap(this::open)
+                .iterator();
+        int written = 0;
+        IntSupplier lastCommit = () -> 0;
+        for (int commits = 0; commits < COMMITS_A_STEP && rest.hasNext(); commits++) {
+            var batch = new IndexBatch(batchSize.mails());
+            while (rest.hasNext() && !batch.isFull()) {
+                Opened next = rest.next();
+                batch.add(
+                        next.pending(), next.mail() == null ? null : next.mail().get());
+            }
+            written += lastCommit.getAsInt();
+            lastCommit = startCommit(batch);
         }
-        Duration took = database.write(tx -> {
+        return written + lastCommit.getAsInt();
+    }
+
+    private Stream<Opened> open(List<SearchIndex.Pending> some) {
+        Map<Long, Supplier<Correspondence>> found =
+                mails.open(some.stream().map(SearchIndex.Pending::id).toList());
+        return some.stream().map(each -> new Opened(each, found.get(each.id())));
+    }
+
+    /** The supplier waits for the commit, and gives the number of its mails. */
+    private IntSupplier startCommit(IndexBatch batch) {
+        Supplier<Duration> took = database.startWrite(tx -> {
             long start = System.nanoTime();
-            participants.keySet().retainAll(SearchIndex.put(tx, words));
-            Participants.replace(tx, participants);
+            batch.write(tx);
             return Duration.ofNanos(System.nanoTime() - start);
         });
-        stepSize.learn(words.size(), took);
-        return words.size();
+        return () -> {
+            batchSize.learn(batch.mails(), took.get());
+            return batch.mails();
+        };
     }
 }

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
-class StepSizeTest {
-    private final StepSize size = new StepSize();
+class BatchSizeTest {
+    private final BatchSize size = new BatchSize();
 
     private int after(int written, long millis) {
         size.learn(written, Duration.ofMillis(millis));
