@@ -1,21 +1,35 @@
 # shellcheck shell=bash disable=SC2154 # sourced by scripts/bench
-# scripts/bench lookup [ADDRESSES]: look-ups by HTTP, and Postfix's own client on the socketmap and on a static map.
+# scripts/bench lookup [--peer BUILD] [ADDRESSES]: look-ups by HTTP, and Postfix's own client on the socketmap and on a static map.
 install_packages postfix curl python3 || die "the benchmark needs more programs: $cure"
 . "$root/scripts/lib/service.sh"
-known=${1-1000000} asked=50000 map_port=$(free_port)
-start_mailweir 256m "socketmap.listen = \"127.0.0.1:$map_port\"
-return_path.address = \"bounces@app.example\""
-address() { "$root/mailweir" address --config "$scratch/mailweir.toml" "$@"; }
+sides=(ours)
+declare -A build=([ours]=$root) http map
+if [ "${1-}" = --peer ]; then
+  sides+=(peer)
+  build[peer]=$(build_of "${2:?name a commit, or the folder of a checkout}")
+  shift 2
+fi
+known=${1-1000000} asked=50000 services=()
 
-look_up() {
-  echo "$known addresses, $1"
-  python3 "$root/scripts/benchmarks/lookup.py" "$http_port" "$known" addresses/lookup
-}
+for side in "${sides[@]}"; do
+  map_port=$(free_port)
+  home=$scratch/$side checkout=${build[$side]} start_mailweir 256m "socketmap.listen = '127.0.0.1:$map_port'
+return_path.address = 'bounces@app.example'"
+  http[$side]=$http_port map[$side]=socketmap:inet:127.0.0.1:$map_port:disabled
+  services+=("$side=$http_port")
+done
 
-start=$EPOCHREALTIME
-seq -f 'user%.0f@people.example' "$known" | address import - 2>"$scratch/import.log"
-await_idle
-look_up "disabled by a list at $(rate_since "$start" "$known")/s"
+# run_on SIDE COMMAND...
+run_on() { "${build[$1]}/mailweir" "${@:2}" --config "$scratch/$1/mailweir.toml" 2>>"$scratch/commands.log"; }
+time_calls() { python3 "$root/scripts/benchmarks/lookup.py" "$1" "$known" "${services[@]}"; }
+
+for side in "${sides[@]}"; do
+  start=$EPOCHREALTIME
+  seq -f 'user%.0f@people.example' "$known" | run_on "$side" address import -
+  http_port=${http[$side]} await_idle
+  echo "$side: $known addresses, disabled by a list at $(rate_since "$start" "$known")/s"
+done
+time_calls look-up
 
 python3 - "$known" >"$scratch/reports.mbox" <<'PYTHON'
 import sys
@@ -28,31 +42,40 @@ for first in range(1, known + 1, 1000):
               f"Diagnostic-Code: smtp; 550 5.1.1 <user{i}@people.example>: no such user here\n")
     print("--b--\n")
 PYTHON
-"$root/mailweir" import --config "$scratch/mailweir.toml" "$scratch/reports.mbox" 2>"$scratch/import.log"
-await_indexed
-look_up "each with a bounce too"
-python3 "$root/scripts/benchmarks/lookup.py" "$http_port" "$known" return-paths
+for side in "${sides[@]}"; do run_on "$side" import "$scratch/reports.mbox"; done
+for side in "${sides[@]}"; do http_port=${http[$side]} await_indexed; done
+echo "each with a bounce too"
+time_calls look-up
 
 # Half of these are disabled.
 shuf -i "1-$((2 * known))" -n "$asked" -r | sed 's/.*/user&@people.example/' >"$scratch/asked"
 touch -d '1 minute ago' "$scratch/main.cf"
-address export --format postfix >"$scratch/disabled"
-postmap -c "$scratch" "hash:$scratch/disabled"
-measure() {
-  local rates=() clients client
-  for _ in 0 1 2 3; do
-    start=$EPOCHREALTIME clients=()
-    for client in $(seq "$2"); do
-      postmap -c "$scratch" -q - "$3" <"$scratch/asked" >"$scratch/$1.$client" &
-      clients+=($!)
-    done
-    wait "${clients[@]}"
-    rates+=("$(rate_since "$start" $(($2 * asked)))")
+run_on ours address export --format postfix >"$scratch/disabled"
+map[static]=hash:$scratch/disabled
+postmap -c "$scratch" "${map[static]}"
+
+# ask_map NAME CLIENTS: prints how many answers a second it gives.
+ask_map() {
+  local start=$EPOCHREALTIME clients=() client
+  for client in $(seq "$2"); do
+    postmap -c "$scratch" -q - "${map[$1]}" <"$scratch/asked" >"$scratch/$1.$client" &
+    clients+=($!)
   done
-  echo "$1, $2 at once: $(median "${rates[@]:1}") answers/s"
+  wait "${clients[@]}"
+  rate_since "$start" $(($2 * asked))
 }
 for count in 1 4; do
-  measure socketmap "$count" "socketmap:inet:127.0.0.1:$map_port:disabled"
-  measure static "$count" "hash:$scratch/disabled"
+  declare -A rates=()
+  for _ in $(seq 7); do
+    for name in "${sides[@]}" static; do rates[$name]+=" $(ask_map "$name" "$count")"; done
+  done
+  for name in "${sides[@]}" static; do
+    read -ra runs <<<"${rates[$name]}"
+    echo "$name map, $count at once: $(median "${runs[@]:2}") answers/s"
+    cmp "$scratch/$name.1" "$scratch/static.1" || die "the maps disagree"
+  done
 done
-cmp "$scratch/socketmap.1" "$scratch/static.1" || die "the two maps disagree"
+
+# These come last, since counting them as mail sent goes on in the background.
+time_calls paths-for-disabled
+time_calls paths-for-enabled

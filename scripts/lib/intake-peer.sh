@@ -6,10 +6,10 @@ shift
 
 checkout_of() { if [ "$1" = peer ]; then echo "$peer"; else echo "$root"; fi; }
 
-# beside NAME MAILS EVENTS SENDER...: both builds run, and are sent mail in turn. Prints the medians of three runs after two that warm up.
+# beside NAME MAILS EVENTS SENDER...: runs both builds, and sends them mail in turn.
 beside() {
-  local name=$1 mails=$2 events=$3 side run start store stage
-  local -A lmtp http rates
+  local name=$1 mails=$2 events=$3 side store
+  local -A lmtp http
   shift 3
   for side in peer ours; do
     store=
@@ -20,28 +20,7 @@ beside() {
     home=$scratch/$side checkout=$(checkout_of $side) start_with_every_feature "$store" "$events"
     lmtp[$side]=$mailweir_port http[$side]=$http_port
   done
-  for run in 1 2 3 4 5; do
-    for side in peer ours; do
-      http_port=${http[$side]}
-      sync
-      start=$EPOCHREALTIME
-      "$@" "${lmtp[$side]}" "$mails"
-      rates[$side accepted]+=" $(rate_since "$start" "$mails")"
-      await_idle
-      rates[$side processed]+=" $(rate_since "$start" "$mails")"
-      await_nothing_left
-      rates[$side told]+=" $(rate_since "$start" "$mails")"
-      [[ $(status) == *"\"messages\":$((run * mails)),"* ]] || die "$side does not hold all mail: $(status)"
-    done
-  done
-  printf '%-20s' "$name"
-  for stage in accepted processed told; do
-    read -ra theirs <<<"${rates[peer $stage]}"
-    read -ra ours <<<"${rates[ours $stage]}"
-    printf ' %s %d/s against %d/s (%s times);' "${stage/told/indexed and told}" "$(median "${ours[@]:2}")" "$(median "${theirs[@]:2}")" \
-      "$(ratio "$(median "${ours[@]:2}")" "$(median "${theirs[@]:2}")")"
-  done
-  echo
+  in_turn "$name" "$mails" "$@"
   stop_mailweir
   stop_mailweir
   if [ "$name" = '4 kB' ]; then

@@ -63,5 +63,38 @@ compare() {
     "$theirs" "$ours" "$(ratio "$ours" "$theirs")" "$whole" "$(ratio "$whole" "$theirs")" "$(median "${finished[@]:1}")"
 }
 
+mails_held() { status | grep -oP '"messages":\K\d+' | head -1; }
+
+# in_turn NAME MAILS SENDER...: sends mail in turn to two services, whose ports the caller has in lmtp[SIDE] and http[SIDE] for the
+# sides peer and ours. Prints the medians of three runs after two that warm up.
+in_turn() {
+  local name=$1 mails=$2 side run before start stage theirs ours http_port
+  local -A rates
+  shift 2
+  for run in 1 2 3 4 5; do
+    for side in peer ours; do
+      http_port=${http[$side]}
+      before=$(mails_held)
+      sync
+      start=$EPOCHREALTIME
+      "$@" "${lmtp[$side]}" "$mails"
+      rates[$side accepted]+=" $(rate_since "$start" "$mails")"
+      await_idle
+      rates[$side processed]+=" $(rate_since "$start" "$mails")"
+      await_nothing_left
+      rates[$side told]+=" $(rate_since "$start" "$mails")"
+      [ "$(mails_held)" = $((before + mails)) ] || die "$side does not hold all mail: $(status)"
+    done
+  done
+  printf '%-20s' "$name"
+  for stage in accepted processed told; do
+    read -ra theirs <<<"${rates[peer $stage]}"
+    read -ra ours <<<"${rates[ours $stage]}"
+    printf ' %s %d/s against %d/s (%s times);' "${stage/told/indexed and told}" "$(median "${ours[@]:2}")" "$(median "${theirs[@]:2}")" \
+      "$(ratio "$(median "${ours[@]:2}")" "$(median "${theirs[@]:2}")")"
+  done
+  echo
+}
+
 peak_memory() { awk '/VmHWM/ { printf "peak resident memory: %.0f MB\n", $2 / 1024 }' "/proc/${servers[-1]}/status"; }
 disk_for_each() { echo "$(($(du -sk "$scratch/data" | cut -f1) * 1024 / sent)) bytes on disk for each mail"; }
