@@ -163,7 +163,6 @@ final class Sqlite extends Dialect {
         try (Connection connection = DriverManager.getConnection(url());
                 var statement = connection.createStatement()) {
             if (Files.size(file) == 0) {
-
                 statement.execute("PRAGMA auto_vacuum = INCREMENTAL");
             }
             statement.execute("PRAGMA journal_mode = WAL");
@@ -213,6 +212,9 @@ final class Sqlite extends Dialect {
     HikariConfig readers() {
         HikariConfig config = connections(4);
         config.setConnectionInitSql("PRAGMA query_only = 1");
+        // The driver begins the next transaction at each commit, and it holds nothing until it reads. Else the pool
+        // would end it again.
+        config.setAutoCommit(false);
         return config;
     }
 

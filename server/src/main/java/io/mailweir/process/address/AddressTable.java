@@ -73,13 +73,11 @@ public final class AddressTable {
         return findAll(tx, List.of(address)).stream().findFirst().orElseGet(() -> Standing.unknown(address));
     }
 
-    /** Those of the addresses that are known. It takes a third of the time of {@link #findAll}, which reads their last bounces too. */
+    /** Those of the addresses that are known. It is quicker than {@link #findAll}, which reads their last bounces too. */
     static Map<Address, Restriction> restrictions(ReadTransaction tx, List<Address> addresses) {
         Map<Address, Restriction> found = new HashMap<>(tx.mapIn(
                 "SELECT address, disabled_reason, unsubscribed FROM addresses WHERE address IN (?)",
-                row -> Map.entry(
-                        new Address(row.text("address")),
-                        new Restriction(row.termOrNull("disabled_reason", DisabledReason.class), streams(row))),
+                row -> Map.entry(new Address(row.text("address")), restriction(row)),
                 addresses.stream().map(Address::text).toList()));
         List<Address> withoutRow = addresses.stream()
                 .filter(address -> !found.containsKey(address))
@@ -90,8 +88,20 @@ public final class AddressTable {
         return found;
     }
 
+    /** Postfix waits for this at each recipient, so it has a query of its own. */
     static Restriction restriction(ReadTransaction tx, Address address) {
-        return restrictions(tx, List.of(address)).getOrDefault(address, Restriction.NONE);
+        return tx.first(
+                        "SELECT disabled_reason, unsubscribed FROM addresses WHERE address = ?",
+                        AddressTable::restriction,
+                        address.text())
+                .or(() -> Suppressions.among(tx, List.of(address)).stream()
+                        .findAny()
+                        .map(Standing::restriction))
+                .orElse(Restriction.NONE);
+    }
+
+    private static Restriction restriction(Row row) throws SQLException {
+        return new Restriction(row.termOrNull("disabled_reason", DisabledReason.class), streams(row));
     }
 
     static Optional<DisabledReason> reason(ReadTransaction tx, Address address) {

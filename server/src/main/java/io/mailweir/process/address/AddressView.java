@@ -36,7 +36,6 @@ public record AddressView(
 
     static AddressView of(Standing standing, Purpose purpose, BounceSettings rules, Instant now) {
         String whyNot = standing.restriction().whyNot(purpose).orElse(null);
-
         Disabling disabling = standing.disabling();
         return new AddressView(
                 standing.address().text(),
