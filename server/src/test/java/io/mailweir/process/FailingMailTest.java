@@ -77,7 +77,7 @@ class FailingMailTest extends ServiceTest {
         assertThat(warnings()).isEqualTo("[]");
     }
 
-    /** Three such mails fill a commit, so one commit fails while the next mails are parsed, and more wait than one step writes. */
+    /** Three such mails fill a commit, so one commit fails while the next mails are parsed. */
     @Test
     void aMailThatFailsInTheMiddleOfManyCommitsIsTheOnlyOneLeftOutOfTheIndex() throws SQLException {
         start("");

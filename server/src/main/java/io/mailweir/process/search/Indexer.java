@@ -38,9 +38,10 @@ public final class Indexer {
     private record Opened(
             SearchIndex.Pending pending, @Nullable Supplier<Correspondence> mail) {}
 
-    /** After so many, it looks again for newer mail and for a backlog. */
-    private static final int COMMITS_A_STEP = 5;
+    /** After this, it writes what it has parsed, and looks again for newer mail, a backlog or the order to stop. */
+    private static final Duration TIME_FOR_A_STEP = Duration.ofMillis(500);
 
+    private static final int BATCHES_A_STEP = 5;
     private static final int MAILS_A_READ = 50;
     private static final int MAILS_A_REQUEST = 5_000;
 
@@ -108,7 +109,7 @@ public final class Indexer {
     }
 
     private boolean step() throws InterruptedException {
-        int mailsWanted = COMMITS_A_STEP * batchSize.mails();
+        int mailsWanted = BATCHES_A_STEP * batchSize.mails();
         List<SearchIndex.Pending> pending = database.read(tx ->
                 Inbox.holdsMoreThan(tx, BACKLOG_THAT_GOES_FIRST) ? List.of() : SearchIndex.pending(tx, mailsWanted));
         if (pending.isEmpty() || !lease.hold()) {
@@ -144,12 +145,14 @@ public final class Indexer {
                 .iterator();
         int written = 0;
         IntSupplier lastCommit = () -> 0;
-        for (int commits = 0; commits < COMMITS_A_STEP && rest.hasNext(); commits++) {
+        long deadline = System.nanoTime() + TIME_FOR_A_STEP.toNanos();
+        for (boolean goesOn = true; goesOn; ) {
             var batch = new IndexBatch(batchSize.mails());
-            while (rest.hasNext() && !batch.isFull()) {
+            while (goesOn && !batch.isFull()) {
                 Opened next = rest.next();
                 batch.add(
                         next.pending(), next.mail() == null ? null : next.mail().get());
+                goesOn = System.nanoTime() < deadline && rest.hasNext();
             }
             written += lastCommit.getAsInt();
             lastCommit = startCommit(batch);
