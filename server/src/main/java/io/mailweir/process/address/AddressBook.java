@@ -5,6 +5,7 @@ import io.mailweir.core.db.Database;
 import io.mailweir.core.db.ReadTransaction;
 import io.mailweir.core.db.Transaction;
 import io.mailweir.process.Address;
+import io.mailweir.process.address.Standing.Restriction;
 import io.mailweir.process.bounce.Bounce;
 import io.mailweir.process.bounce.BounceTable;
 import io.mailweir.process.provider.ProviderEvent;

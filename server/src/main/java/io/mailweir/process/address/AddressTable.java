@@ -7,6 +7,7 @@ import io.mailweir.core.db.Row;
 import io.mailweir.core.db.Table;
 import io.mailweir.core.db.Transaction;
 import io.mailweir.process.Address;
+import io.mailweir.process.address.Standing.Restriction;
 import io.mailweir.process.bounce.Bounce;
 import io.mailweir.process.bounce.BounceTable;
 import java.sql.SQLException;

@@ -2,7 +2,9 @@ package io.mailweir.process.address;
 
 import io.mailweir.process.Address;
 import io.mailweir.process.bounce.Bounce;
+import io.mailweir.process.stream.Purpose;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +26,24 @@ record Standing(
         @Nullable Bounce lastBounce,
         Set<String> unsubscribed,
         long revision) {
+    /**
+     * The part of a standing that decides which mail the address may get. It is read before each sending.
+     *
+     * @param reason null while the address is enabled
+     * @param unsubscribed the streams that the person has left
+     */
+    record Restriction(@Nullable DisabledReason reason, Set<String> unsubscribed) {
+        static final Restriction NONE = new Restriction(null, Set.of());
+
+        /** Why it is to get no such mail: the reason for which it is disabled, or "unsubscribed". Empty where it may. */
+        Optional<String> whyNot(Purpose purpose) {
+            if (reason != null && !(purpose.essential() && reason == DisabledReason.COMPLAINT)) {
+                return Optional.of(reason.id());
+            }
+            return purpose.isStoppedBy(unsubscribed) ? Optional.of("unsubscribed") : Optional.empty();
+        }
+    }
+
     static Standing unknown(Address address) {
         return unknown(address, 0);
     }
