@@ -2,6 +2,7 @@
 import asyncio
 import http.client
 import itertools
+import json
 import random
 import statistics
 import sys
@@ -53,11 +54,13 @@ def measure():
     answer = connection.getresponse()
     answer.read()
     cookie = {"Cookie": answer.getheader("Set-Cookie").split(";")[0]}
+    connection.request("GET", "/v1/messages/1", headers={"Authorization": "Bearer bench"})
+    conversation = json.load(connection.getresponse())["conversation"]
     pages = ["", "?days=90", "address?a=user10@d10.example", "disabled", "held", "bounces", "bounces?reason=blocked",
              "bounces?domain=d7.example", f"bounces?cursor={day(2000)}//", "mail", f"mail?cursor={day(60, '%s')}-0-0", "mail?mailbox=rare", "mail?kind=bounce",
              "mail?kind=complaint", "mail?kind=bounce&audience=direct", "mail?sender=user7@people.example",
              "message?id=501", "message?id=501&tab=facts", "conversations", f"conversations?cursor={int(START) + 999}-0-0",
-             "conversation?conversation=1", "senders", "queue", "sources", "calls", "dead-letters", "rederivation",
+             f"conversation?conversation={conversation}", "senders", "queue", "sources", "calls", "dead-letters", "rederivation",
              "tokens", "try", "setup", "waiting", "unconfirmed", "disabled?q=user77", "rates", "rates?by=day", "outgoing", "providers",
              "trace?q=user7@people.example", "reload"]
     searches = ["w1", f"w1&cursor={day(60, '%s')}-0-0", "w1&mailbox=rare", "w1&mailbox=help", "w40000", "w1+w40000", '"w1+w2"', '"w1+w1+w1+w1"', "subject:w900", "absent",
@@ -71,7 +74,7 @@ def measure():
             answer = connection.getresponse()
             rows = answer.read().count(b"<tr")
             times.append(1000 * (time.perf_counter() - start))
-            assert answer.status == 200, page
+            assert answer.status == 200, (page, answer.status)
         print(f"{statistics.median(times[1:]):5.0f} ms, first {times[0]:5.0f} ms, {rows:3} rows  /{page}")
 
 
